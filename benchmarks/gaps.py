@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from export.models.setup import ensure
-from tasks.assets import SPACY, WORDNET
+from tasks.assets import READER, WORDNET
 from tasks.cloze import segment
 from tasks.schema import ClozeRequest
 from tasks.sources.prose import paragraphs
@@ -40,7 +40,7 @@ def timed(text: str, count: int) -> float:
 
 
 def main(folder: Path) -> None:
-    ensure([SPACY, WORDNET])
+    ensure([READER, WORDNET])
     print(f"Loading: {timed(WARM_UP, 1):.1f} CPU seconds.\n")
     print("| words | questions asked | CPU seconds |\n|---|---|---|")
     source = prose(folder)

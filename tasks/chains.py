@@ -54,7 +54,7 @@ CLOZE_ASSETS = (
     assets.BERT,
     assets.MINILM,
     assets.LEXICON,
-    assets.ENTAILMENT,
+    assets.READER,
 )
 
 STAGES = (SEGMENT, *DISTRACT, CONCEPT_TAG, *WRITE, LIST_ROWS, *FIND_FLAWS)

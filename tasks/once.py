@@ -1,7 +1,7 @@
 """Load a model or a table once, even when two threads ask at the same moment."""
 
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from threading import RLock
 from typing import TypeVar
 
@@ -9,12 +9,15 @@ Loaded = TypeVar("Loaded")
 
 
 def once(load: Callable[[], Loaded]) -> Callable[[], Loaded]:
-    cached = cache(load)
+    loaded: list[Loaded] = []
     lock = RLock()
 
     @wraps(load)
     def guarded() -> Loaded:
-        with lock:
-            return cached()
+        if not loaded:
+            with lock:
+                if not loaded:
+                    loaded.append(load())
+        return loaded[0]
 
     return guarded

@@ -35,6 +35,6 @@ def _digest_of_models() -> str:
 
 
 def _device() -> str:
-    from tasks.inference.session import device  # a cpu worker never imports ONNX Runtime
+    from tasks.inference.session import device  # only a gpu worker may touch CUDA
 
     return device()

@@ -25,7 +25,7 @@ def minilm() -> Path:
     return checkpoint("sentence-transformers/all-MiniLM-L6-v2", files, revision)
 
 
-def entailment() -> Path:
+def nli() -> Path:
     files = {
         "config.json": "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342",
         "tokenizer.json": "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",

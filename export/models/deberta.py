@@ -1,18 +1,18 @@
 """Export DeBERTa with one of our adapters merged in."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
+import onnx
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 from wordfreq import top_n_list
 
 from export.models import checkpoints, convert
 from export.models.adapter import load_adapter, merged
-from export.models.graphs import deberta
-from export.models.graphs.builder import save_both
+from export.models.graphs.builder import Builder, save_both
 
 EMBEDDINGS = "embeddings.word_embeddings.weight"
 # Two thirds of DeBERTa's pieces spell only names and code, and take a third of a second to load.
@@ -20,16 +20,23 @@ WORDS, CAPITALISED = 60_000, 6_000
 FIRST_PIECES = 1_000  # the special tokens, bytes and commonest marks
 
 
-def export_deberta(adapter: Path, target: Path, terms: Iterable[str] = ()) -> None:
+def export_deberta(
+    write: Callable[[Builder], onnx.ModelProto],
+    adapter: Path,
+    target: Path,
+    terms: Iterable[str] = (),
+) -> None:
     """`terms` are words that it must be able to spell, besides the common ones."""
-    folder = checkpoints.entailment()
+    folder = checkpoints.nli()
     base = load_file(folder / "model.safetensors")
     base = {name.removeprefix("deberta."): weight for name, weight in base.items()}
     weights = merged(base, load_adapter(adapter))
     kept = _prune_tokenizer(folder / "tokenizer.json", target / "tokenizer.json", terms)
     weights[EMBEDDINGS] = weights[EMBEDDINGS][kept]
     sample = convert.sample_input(target / "tokenizer.json")
-    save_both(deberta.pooled, weights, sample, target / "encoder.onnx")
+    ids = sample["input_ids"]
+    sample |= {"ids": ids, "places": np.arange(ids.size)[None], "groups": 0 * ids}
+    save_both(write, weights, sample, target / "encoder.onnx")
 
 
 def _prune_tokenizer(source: Path, target: Path, terms: Iterable[str]) -> np.ndarray:

@@ -6,15 +6,14 @@ likely second key, so these tests ask for more.
 
 import re
 
-from tasks.cloze.swap import VERDICTS, swap_pair
 from tasks.inference.encoder import Span, bert
-from tasks.inference.entailment import entailment
+from tasks.inference.reader import reader
 from tasks.language.flaws.options import are_rivals
 from tasks.language.flaws.question import Question
 from tasks.language.flaws.words import without_article
 from tasks.terms import GAP
 
-SURE = 0.9  # the entailment model's chance that the distractor is right
+SURE = 0.9  # the reader's chance that the distractor is right
 # BERT's log-probabilities in the gap: a second key is likely there, nearly as likely as the key,
 # and far likelier than the other distractors. An open stem needs less.
 LIKELY = -4.5
@@ -32,12 +31,8 @@ def has_second_key(question: Question) -> bool:
 
 
 def _reads_as_right(question: Question) -> bool:
-    pairs = [
-        swap_pair(question.filled(GAP), question.key, distractor)
-        for distractor in question.distractors
-        if not are_rivals(question.key, distractor)
-    ]
-    return bool((entailment().judge(pairs)[:, VERDICTS.index("right")] >= SURE).any())
+    doubtful = [each for each in question.distractors if not are_rivals(question.key, each)]
+    return bool((reader().chance_right(question.filled(GAP), question.key, doubtful) >= SURE).any())
 
 
 def _fits_as_well(question: Question) -> bool:

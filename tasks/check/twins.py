@@ -4,15 +4,14 @@ from itertools import combinations
 
 import numpy as np
 
-from tasks.cloze.swap import VERDICTS, swap_pair
-from tasks.inference.entailment import entailment
+from tasks.inference.reader import reader
 from tasks.language.flaws.forms import shared_part_of_speech
 from tasks.language.flaws.options import are_rivals
 from tasks.language.flaws.question import Question
 from tasks.language.wordnet import wordnet
 from tasks.terms import GAP
 
-# Cosines of MiniLM's vectors. The entailment model takes any two rare nouns for the same, so
+# Cosines of MiniLM's vectors. The reader takes any two rare nouns for the same, so
 # nouns need more, unless WordNet gives them some sense in common.
 CLOSE, CLOSE_FOR_NOUNS = 0.5, 0.7
 SURE = 0.75  # that each sentence follows from the other
@@ -20,18 +19,13 @@ SURE = 0.75  # that each sentence follows from the other
 
 def has_twins(question: Question, vectors: np.ndarray) -> bool:
     """`vectors` has one row for each distractor."""
-    pairs = [
-        swap_pair(question.filled(GAP), *order)
-        for (a, first), (b, second) in combinations(
-            zip(question.distractors, vectors, strict=True), 2
-        )
-        if first @ second >= _least_cosine(a, b) and not are_rivals(a, b)
-        for order in ((a, b), (b, a))
-    ]
-    if not pairs:
-        return False
-    follows = entailment().judge(pairs)[:, VERDICTS.index("right")]
-    return bool((follows.reshape(-1, 2).min(axis=1) >= SURE).any())
+    stem, options = question.filled(GAP), zip(question.distractors, vectors, strict=True)
+    return any(
+        first @ second >= _least_cosine(a, b)
+        and not are_rivals(a, b)
+        and min(reader().chance_right(stem, x, [y])[0] for x, y in ((a, b), (b, a))) >= SURE
+        for (a, first), (b, second) in combinations(options, 2)
+    )
 
 
 def _least_cosine(a: str, b: str) -> float:

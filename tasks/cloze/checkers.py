@@ -76,7 +76,7 @@ def inherited(gap: Gap, instance: Instance, option: Option) -> str | None:
 
 
 def _is_rival(option: Option) -> bool:
-    return "contrasts" in option.origins or "numbers" in option.origins
+    return not {"contrasts", "in phrase", "numbers"}.isdisjoint(option.origins)
 
 
 def same_answer(gap: Gap, instance: Instance, option: Option) -> str | None:
@@ -104,9 +104,16 @@ def related(gap: Gap, instance: Instance, option: Option) -> str | None:
 
 
 def in_stem(gap: Gap, instance: Instance, option: Option) -> str | None:
-    own = set(roots(option.text))
-    if own and own <= set(roots(gap.stem)) and not gap.given:
+    if gap.given:
+        return None
+    own, shown = roots(option.text), set(roots(gap.stem))
+    is_named = len(own) > 1 and option.text.istitle() and f" {option.text.split()[-1]}" in gap.stem
+    if own and (shown.issuperset(own) or (is_named and own[-1] not in roots(gap.key))):
         return "already in the sentence"
+    # After "lingual lipase, gastric lipase and", only another lipase can hide the key.
+    head = roots(instance.text)[-1:]
+    if shown.issuperset(head) and head != own[-1:] and len(instance.text.split()) > 1:
+        return "lacks the word that the key shares with the sentence"
     return None
 
 

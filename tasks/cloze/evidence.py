@@ -1,15 +1,17 @@
 """What the models say about one instance. Generators and features share it."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tasks.cloze.work import Gap, Instance
 from tasks.inference.encoder import Span, bert, minilm
 from tasks.language.contrast_sets import Place, contrasts
+from tasks.language.flaws.words import FUNCTION_WORDS
 from tasks.language.lexicon import lexicon
 from tasks.language.net import Net
 from tasks.language.vectors import best, unit
@@ -38,9 +40,18 @@ def meanings_of(terms: Sequence[str]) -> np.ndarray:
     """MiniLM's vectors, from the lexicon where it has them."""
     numbers = [lexicon().number(term) for term in terms]
     vectors = np.asarray(lexicon().meanings[[number or 0 for number in numbers]], np.float32)
-    if new := [place for place, number in enumerate(numbers) if number is None]:
-        vectors[new] = minilm().embed([terms[place] for place in new])
+    for place in (place for place, number in enumerate(numbers) if number is None):
+        vectors[place] = _unlisted_meaning(terms[place])
     return vectors
+
+
+@lru_cache(5_000)  # an article offers the same terms to each of its gaps
+def _unlisted_meaning(term: str) -> np.ndarray:
+    return minilm().embed([term])[0]
+
+
+def _spelt(terms: set[str]) -> list[str]:
+    return [lexicon().spelling(term) or term for term in sorted(terms)]
 
 
 def retriever_input(meaning: np.ndarray, topic: np.ndarray) -> np.ndarray:
@@ -83,6 +94,29 @@ class Evidence:
             sets = contrasts().sets
             return [p for p in places if not sets[p.number].members[p.member][0].islower()]
         return places
+
+    @cached_property
+    def word_before(self) -> str:
+        return "".join(re.findall(r"([\w-]+) $", self.instance.before[-40:])).lower()
+
+    @cached_property
+    def word_after(self) -> str:
+        return "".join(re.findall(r"^ ([\w-]+)", self.instance.after)).lower()
+
+    @cached_property
+    def head_after(self) -> str:
+        """The next word, as it would end a term that the key begins."""
+        bases = wordnet().base_forms(self.word_after, "n")
+        return "" if self.word_after in FUNCTION_WORDS else [self.word_after, *bases][-1]
+
+    @cached_property
+    def rivals_in_phrase(self) -> list[str]:
+        """In "_____ fluid", "synovial" for "amniotic": from the rivals of the whole term."""
+        ending, opening = f" {self.head_after}", f"{self.word_before} "
+        ends = contrasts().rivals(self.instance.text + ending) if self.head_after else set()
+        opens = contrasts().rivals(opening + self.instance.lemma) if self.word_before else set()
+        found = [term[: -len(ending)] for term in _spelt(ends) if term.lower().endswith(ending)]
+        return found + [t[len(opening) :] for t in _spelt(opens) if t.lower().startswith(opening)]
 
     @cached_property
     def kin_lemmas(self) -> list[str]:

@@ -6,8 +6,10 @@ from tasks.cloze.work import Option
 ORIGINS = {
     "numbers": "another value of the same kind",
     "contrasts": "usually taught in contrast with the key",
+    "in phrase": "makes a term that is taught in contrast with the key's",
     "article": "a term from the same text",
     "swaps": "the key with one part changed",
+    "same head": "a term of the same form",
     "siblings": "of the key's kind in WordNet",
     "all siblings": "of the key's kind in WordNet",
     "listed": "often listed beside the key",

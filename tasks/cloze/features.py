@@ -16,7 +16,7 @@ from tasks.language.flaws.words import roots
 from tasks.language.frequency import zipf
 from tasks.language.inflect import INFLECTED_TAGS, article_for
 from tasks.language.lexicon import lexicon
-from tasks.language.ngrams import is_attested
+from tasks.language.ngrams import is_attested, lift
 from tasks.language.vectors import softmax
 from tasks.language.wordnet import wordnet
 
@@ -170,12 +170,34 @@ def surface(evidence: Evidence, options: list[Option]) -> Iterator[Features]:
         }
 
 
+def company(evidence: Evidence, options: list[Option]) -> Iterator[Features]:
+    """How a candidate goes with the words on either side of the gap."""
+    before, after, head = evidence.word_before, evidence.word_after, evidence.head_after
+    rivals = {rival.lower() for rival in evidence.rivals_in_phrase}
+
+    def fit(text: str, lemma: str) -> Features:
+        words = text.lower().split()
+        return {
+            "follows": lift(before, words[0]),
+            "precedes": lift(words[-1], after),
+            "begins a term": lexicon().number(f"{text} {head}") is not None,
+            "ends a term": lexicon().number(f"{before} {lemma}") is not None,
+        }
+
+    own = fit(evidence.instance.text, evidence.instance.lemma)
+    shared = {f"key {name}": value for name, value in own.items()}
+    for option in options:
+        is_rival = option.lemma.lower() in rivals
+        yield fit(option.text, option.lemma) | shared | {"rival in the phrase": is_rival}
+
+
 GROUPS: tuple[Callable[[Evidence, list[Option]], Iterator[Features]], ...] = (
     predictions,
     vectors,
     contrast,
     taxonomy,
     surface,
+    company,
 )
 
 

@@ -97,6 +97,20 @@ def retrieved(evidence: Evidence) -> list[str]:
     return [lexicon().terms[number] for number in best(lexicon().kinds @ evidence.query, MANY)]
 
 
+def in_phrase(evidence: Evidence) -> list[str]:
+    return evidence.rivals_in_phrase[:MANY]
+
+
+def same_head(evidence: Evidence) -> list[str]:
+    """Other terms with the key's last word, or other openings of a term that the key begins."""
+    lemma, head = evidence.instance.lemma, evidence.head_after
+    found = lexicon().ending_in(lemma.split()[-1]) if " " in lemma else []
+    if head and lexicon().spelling(f"{evidence.instance.text} {head}"):
+        openings = (term.rpartition(" ")[0] for term in lexicon().ending_in(head))
+        found = [opening for opening in openings if lexicon().spelling(opening)]
+    return _closest(evidence, found, FEW)
+
+
 def article(evidence: Evidence) -> list[str]:
     """The article's own terms: those in the lexicon, and others if they are cased like the key."""
     lemmas = (evidence.lemma_of(term) if term.islower() else term for term in evidence.gap.terms)
@@ -190,6 +204,8 @@ GENERATORS: dict[str, Callable[[Evidence], list[str]]] = {
     "siblings": siblings,
     "neighbours": neighbours,
     "retrieved": retrieved,
+    "in phrase": in_phrase,
+    "same head": same_head,
     "article": article,
     "swaps": swaps,
     "at level": at_level,

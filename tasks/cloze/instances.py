@@ -53,7 +53,10 @@ def read_instances(gap: Gap, sentence: "Doc", split: str) -> list[Instance]:
     lead = lead_of(gap.key)
     offset = gap.stem.index(GAP) + len(lead)
     ranges = SPLITS[split](gap.key[len(lead) :])
-    return [read_instance(sentence, offset + start, offset + end) for start, end in ranges]
+    instances = [read_instance(sentence, offset + start, offset + end) for start, end in ranges]
+    if lead:  # each option will bring its own article, so the key's must not sway the models
+        instances[0].before = re.sub(r"\b[Aa]n? $", "the ", instances[0].before)
+    return instances
 
 
 def head_at(sentence: "Doc", start: int, end: int) -> "Token":

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from tasks.cloze import evidence as prompts
 from tasks.cloze.evidence import WINDOW, Evidence
@@ -17,24 +18,33 @@ from tasks.inference.encoder import bert, minilm
 from tasks.language.contrast_sets import contrasts
 from tasks.language.lexicon import lexicon
 from tasks.language.net import Net
-from tasks.language.parser import parse
+from tasks.language.parser import english, parse
 from tasks.options import Options
+from tasks.settings import Settings
 
 # Enough that the checkers leave a choice; more only slow the later stages.
 SHORTLIST = 24
 SAFE = 6
+AT_A_TIME = 2  # gaps that BERT reads ahead
 # The ranker was fitted without articles and levels, so these get places whatever it thinks.
-HEARD_ANYWAY = {"article": 3, "at level": 12}
+HEARD_ANYWAY = {"article": 5, "at level": 12}
 
 
 def prepare() -> None:
-    bert(), minilm(), lexicon(), contrasts()
+    bert(), english(), minilm(), lexicon(), contrasts()
 
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
     profile = PROFILES[options.profile]
-    for evidence in gather(cloze_work(drafts), profile, options.seed, ranker().retriever):
-        evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, pool(evidence, profile))
+    works, retriever = cloze_work(drafts), ranker().retriever
+    parts = [works[start : start + AT_A_TIME] for start in range(0, len(works), AT_A_TIME)]
+    with ThreadPoolExecutor(1) as helper:
+        # BERT frees the GIL, so it can read the next gaps while Python ranks the last ones' pools.
+        each = map if Settings.read().threads == 1 else helper.map
+        for found in each(lambda part: gather(part, profile, options.seed, retriever), parts):
+            for evidence in found:
+                candidates = pool(evidence, profile)
+                evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, candidates)
     return drafts
 
 

@@ -30,6 +30,8 @@ DEFAULT = Profile(
         "siblings",
         "neighbours",
         "retrieved",
+        "in phrase",
+        "same head",
         "article",
         "swaps",
         "at level",
@@ -48,7 +50,7 @@ DEFAULT = Profile(
     ),
     scorers=("learned",),
     keep=24,
-    order="ranked",
+    order="read",
     vetoes=("give-away", "second key"),
 )
 # CQG, from "Constructing Cloze Questions Generatively", with its published constants.

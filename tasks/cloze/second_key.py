@@ -1,4 +1,4 @@
-"""Would an option be right as well? The entailment model's view, joined with the features'."""
+"""Would an option be right as well? The reader's view, joined with the features'."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from tasks.assets import WEIGHTS
-from tasks.cloze.swap import VERDICTS, swap_pair
+from tasks.cloze.soundness import CHANCES, chances_from, merit
 from tasks.cloze.work import Gap, Option
-from tasks.inference.entailment import entailment
+from tasks.inference.reader import reader
 from tasks.language.flaws.words import roots
 from tasks.language.net import Net
-from tasks.language.vectors import softmax
 from tasks.once import once
 from tasks.terms import GAP
 
@@ -24,18 +23,21 @@ def _joiner() -> Net:
     return Net.load(WEIGHTS / "verdict.npz")
 
 
-def read_swaps(gap: Gap, options: Sequence[str]) -> np.ndarray:
-    return entailment().judge([swap_pair(gap.stem, gap.key, option) for option in options])
+def both_views(gap: Gap, texts: Sequence[str], by_features: np.ndarray) -> np.ndarray:
+    by_reading = chances_from(reader().options(gap.stem, gap.key, texts))
+    views = np.concatenate([by_features, by_reading], axis=1).clip(1e-4, 1 - 1e-4)
+    # Where the other options look right too, the gap is open.
+    others = (views.sum(axis=0) - views + views.mean(axis=0)) / len(views)
+    return np.log(np.concatenate([views / (1 - views), others], axis=1))
 
 
-def both_views(by_features: np.ndarray, by_reading: np.ndarray) -> np.ndarray:
-    return np.log(np.concatenate([by_features, by_reading], axis=-1).clip(1e-4))
-
-
-def verdict(gap: Gap, option: Option) -> dict[str, float]:
-    by_features = np.array([option.features[name] for name in VERDICTS])
-    chances = softmax(_joiner()(both_views(by_features, read_swaps(gap, [option.text])[0])))
-    return dict(zip(VERDICTS, chances.tolist(), strict=True))
+def read_options(gap: Gap, options: Sequence[Option]) -> None:
+    """Revise the chances and the score of each, in one pass of the reader."""
+    by_features = np.array([[option.features[name] for name in CHANCES] for option in options])
+    joined = _joiner()(both_views(gap, [option.text for option in options], by_features))
+    for option, row in zip(options, chances_from(joined).tolist(), strict=True):
+        option.features |= dict(zip(CHANCES, row, strict=True)) | {"read": 1.0}
+        option.score = merit(option.features)
 
 
 def article_says_so(gap: Gap, option: str) -> bool:

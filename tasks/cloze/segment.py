@@ -2,29 +2,41 @@
 
 from collections import Counter
 from itertools import islice
+from math import ceil
 
 from tasks.cloze.stems.article import Article
-from tasks.cloze.stems.choices import STRATEGIES, Choice, best_choices, demoted
-from tasks.cloze.stems.clashes import find_clashes, without_surplus
+from tasks.cloze.stems.choices import (
+    FAIR,
+    STRATEGIES,
+    SURE,
+    Choice,
+    best_choices,
+    demoted,
+    without_padding,
+)
+from tasks.cloze.stems.clashes import QUIZ_SIZE, find_clashes, without_surplus
 from tasks.cloze.stems.given import plan_rows
+from tasks.cloze.stems.lead_ins import with_lead_in
 from tasks.cloze.stems.order import in_order
 from tasks.cloze.stems.own_keys import choices_for_terms
 from tasks.cloze.stems.screen import Skip, reason_to_skip, refuse_unusable
 from tasks.cloze.stems.sentences import read_sentences
 from tasks.cloze.stems.shortfall import run_on_notes, why_short
 from tasks.cloze.stems.surroundings import Surroundings
-from tasks.cloze.work import ClozeWork, Gap
+from tasks.cloze.work import ClozeWork
 from tasks.drafts import Draft, Plan, Taken
 from tasks.schema import ClozeRequest, DistractorsRequest
 from tasks.sources.prose import paragraphs
 
-# Parsing is this stage's main cost, so only the most promising sentences are parsed.
-FEWEST_PARSED = 60
-PARSED_PER_ITEM = 3
+# Reading is this stage's main cost, so the most promising sentences are read first, this many for
+# each question at a time, until there are gaps to spare. Each step settles for a lower quality.
+READ_PER_ITEM, FEWEST_READ, MOST_STEPS = 2.5, 20, 20
+SPARE = 1.8
+SETTLE_FOR = (SURE, 0.3, FAIR, 0.0)
 DRAFTS_PER_ITEM = 3
 SPARE_DRAFTS = 20
-# The later stages drop about a quarter of drafts, and a reserve is needed only then.
-WORTH, RESERVE_WORTH = 0.75, 0.2
+# The later stages drop about a fifth of drafts, and a reserve is needed only then.
+WORTH, RESERVE_WORTH = 0.85, 0.2
 
 
 def run(request: ClozeRequest | DistractorsRequest, taken: Taken) -> Plan:
@@ -56,29 +68,52 @@ def _choose(
     strategy = STRATEGIES[request.profile]
     reasons = [reason_to_skip(sentence) for sentence in article.sentences]
     skipped = Counter(reason for reason in reasons if reason)
-    usable = [each for each, reason in zip(article.sentences, reasons, strict=True) if not reason]
+    usable = []
+    for sentence, reason in zip(article.sentences, reasons, strict=True):
+        if not reason:
+            usable.append(sentence)
+        elif (
+            strategy.lead_ins
+            and reason is Skip.CONTEXT
+            and (pair := with_lead_in(sentence, article))
+        ):
+            usable.append(pair)
+            skipped[reason] -= 1
     used = taken([sentence.fingerprint for sentence in usable]) if usable else set()
     skipped[Skip.ASKED] = len(used)
     fresh = [sentence for sentence in usable if sentence.fingerprint not in used]
-    fresh.sort(key=lambda sentence: -strategy.promise(article, sentence.position))
+    fresh.sort(key=lambda sentence: -strategy.promise(article, sentence))
 
     choices: list[Choice] = []
-    step = max(FEWEST_PARSED, PARSED_PER_ITEM * request.count)
-    for start in range(0, len(fresh), step):
-        parsed = fresh[start : start + step]
-        found = list(best_choices(article, parsed, strategy, request.level))
-        skipped[Skip.NO_KEY] += len(parsed) - len({choice.sentence for choice in found})
+    step = max(FEWEST_READ, ceil(READ_PER_ITEM * request.count))
+    for number, start in enumerate(range(0, len(fresh), step)[:MOST_STEPS]):
+        read = fresh[start : start + step]
+        found = list(best_choices(article, read, strategy, request.level))
+        skipped[Skip.NO_KEY] += len(read)
         choices += found
-        if len({choice.lemma for choice in choices}) >= DRAFTS_PER_ITEM * request.count:
+        bar = SETTLE_FOR[min(number, len(SETTLE_FOR) - 1)]
+        enough = _distinct([each for each in choices if each.quality >= bar])
+        if enough >= SPARE * request.count or (not found and enough >= request.count):
             break
-    earlier = [sentence for sentence in usable if sentence.fingerprint in used][:step]
-    return demoted(choices, best_choices(article, earlier, strategy, request.level)), skipped
+    asked = [sentence for sentence in usable if sentence.fingerprint in used][:step]
+    earlier = list(best_choices(article, asked, strategy, request.level))
+    choices = without_padding(choices, earlier)
+    skipped[Skip.NO_KEY] -= len({choice.sentence for choice in choices})
+    return demoted(choices, earlier), skipped
+
+
+def _distinct(choices: list[Choice]) -> int:
+    return min(len({choice.lemma for choice in choices}), len({c.sentence for c in choices}))
 
 
 def _drafts(choices: list[Choice], request: ClozeRequest, article: Article) -> list[Draft]:
-    clashes = find_clashes(choices, request.count)
-    order = in_order(choices, clashes, article, request.count, request.seed)
-    turns = list(islice(order, DRAFTS_PER_ITEM * request.count + SPARE_DRAFTS))
+    for is_strict in (request.count <= QUIZ_SIZE, False):
+        clashes = find_clashes(choices, is_strict)
+        order = in_order(choices, clashes, article, request.count, request.seed)
+        turns = list(islice(order, DRAFTS_PER_ITEM * request.count + SPARE_DRAFTS))
+        # In a short text the terms recur in most sentences, and the strict rule leaves too few.
+        if not is_strict or sum(not turn.reserve for turn in turns) * WORTH >= request.count:
+            break
     # A teacher who names the keys wants them all, so there a clash only steers the order.
     binding = set() if request.keys else {turn.place for turn in turns}
     surroundings = Surroundings(article, choices)
@@ -86,18 +121,12 @@ def _drafts(choices: list[Choice], request: ClozeRequest, article: Article) -> l
     for index, (place, reserve) in enumerate(turns):
         choice = choices[place]
         sentence = choice.sentence
-        gap = Gap(
-            stem=choice.stem,
-            key=choice.key,
-            position=sentence.position,
-            passage=article.passage(sentence.position),
-            terms=surroundings.terms(choice),
-            related=surroundings.related(choice),
-            quality=round(choice.quality, 3),
-            level=request.level,
-        )
+        gap = surroundings.gap(choice)
+        gap.level = request.level
         pairs = (sorted((place, other)) for other in sorted(clashes[place] & binding))
         claims = [f"sentence:{sentence.fingerprint}", f"key:{choice.lemma}"]
+        if sentence.lead_in:  # which would otherwise show another question's whole sentence
+            claims.append(f"sentence:{article.sentences[sentence.position - 1].fingerprint}")
         drafts.append(
             Draft(
                 index=index,

@@ -2,24 +2,30 @@
 
 import math
 from collections.abc import Callable
+from statistics import fmean
 
 from tasks.chains import ASSETS, CLOZE_ASSETS
 from tasks.cloze.context import closeness
 from tasks.cloze.explain import why_chosen
 from tasks.cloze.profiles import PROFILES, Profile
 from tasks.cloze.rankers import ranker_version
-from tasks.cloze.second_key import article_says_so
-from tasks.cloze.vetoes import MOST_RISK, VETOES, Selection, give_away, is_open
+from tasks.cloze.second_key import article_says_so, read_options
+from tasks.cloze.vetoes import MOST_RISK, VETOES, Selection, give_away
 from tasks.cloze.wording import as_option
 from tasks.cloze.work import ClozeWork, Option
 from tasks.drafts import Draft
 from tasks.inference.encoder import Span
-from tasks.inference.entailment import entailment
+from tasks.inference.reader import reader
 from tasks.items import Candidate, NewItem, Provenance
 from tasks.language.inflect import cased_like
 from tasks.options import Options
 from tasks.terms import GAP
 
+# How many candidates the reader reads for each distractor wanted. A user's stem gets more.
+READINGS, READINGS_IF_GIVEN = 4, 8
+# How far its risk of being right sets a candidate back. The more of the likeliest few look right,
+# the more open the gap, and the further. Chosen on dev rows.
+CAUTION, CAUTION_IF_OPEN, FIRST_FEW = 8, 40, 6
 RUNNERS_UP = 4
 NEAREST_REJECTS = 8
 # The last places may go to the safest of the doubted candidates, while the risks of all the
@@ -31,10 +37,23 @@ RISK_WEIGHT = 5
 
 
 def prepare() -> None:
-    entailment()
+    reader()
 
 
-def closest_in_context(work: ClozeWork) -> list[Option]:
+def as_read(work: ClozeWork, wanted: int) -> list[Option]:
+    count = wanted * (READINGS_IF_GIVEN if work.gap.given else READINGS)
+    first, rest = work.phrases[:count], work.phrases[count:]
+    if not first or not first[0].features:  # numbers have none
+        return [*work.phrases]
+    read_options(work.gap, first)
+    likeliest = sorted(first, key=lambda phrase: -phrase.features["appeal"])[:FIRST_FEW]
+    openness = fmean(phrase.features["right"] for phrase in likeliest)
+    caution = CAUTION + CAUTION_IF_OPEN * openness
+    first.sort(key=lambda phrase: -phrase.score * math.exp(-caution * phrase.features["right"]))
+    return first + rest
+
+
+def closest_in_context(work: ClozeWork, wanted: int) -> list[Option]:
     before, _, after = work.gap.stem.partition(GAP)
     scores = closeness(Span(before, work.gap.key, after), [phrase.text for phrase in work.phrases])
     for phrase, score in zip(work.phrases, scores.tolist(), strict=True):
@@ -42,8 +61,8 @@ def closest_in_context(work: ClozeWork) -> list[Option]:
     return sorted(work.phrases, key=lambda phrase: -phrase.score)
 
 
-ORDERS: dict[str, Callable[[ClozeWork], list[Option]]] = {
-    "ranked": lambda work: work.phrases,
+ORDERS: dict[str, Callable[[ClozeWork, int], list[Option]]] = {
+    "read": as_read,
     "context": closest_in_context,
 }
 
@@ -64,8 +83,8 @@ def _select(work: ClozeWork, profile: Profile, wanted: int) -> tuple[Selection, 
         phrase.text = as_option(phrase.text, work.lead, work.gap.key)
         if work.gap.stem.startswith(GAP) and work.gap.key[0].isupper():  # even beside "DNA"
             phrase.text = cased_like(phrase.text, "Sentence")
-    waiting = list(ORDERS[profile.order](work))
-    selection = Selection(work.gap, wanted, is_open=is_open(waiting))
+    waiting = ORDERS[profile.order](work, wanted)
+    selection = Selection(work.gap, wanted)
     while waiting and not selection.is_full:
         option = waiting.pop(0)
         objections = (VETOES[name](selection, option) for name in profile.vetoes)

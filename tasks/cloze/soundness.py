@@ -1,5 +1,6 @@
 """The chance that a shortlisted candidate is good, right as well, or unfit, from cheap features."""
 
+import math
 import re
 from functools import lru_cache
 
@@ -7,15 +8,18 @@ import numpy as np
 
 from tasks.assets import WEIGHTS
 from tasks.cloze.relations import Relations, usual_senses
-from tasks.cloze.swap import VERDICTS
 from tasks.cloze.work import Gap, Instance, Option
+from tasks.inference.layout import TEMPTING, VERDICTS
+from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws.words import roots
 from tasks.language.net import Net
 from tasks.language.vectors import softmax
+from tasks.language.wordnet import wordnet
 from tasks.once import once
 
-# How much the chance of being good counts against a question writer's taste. Chosen on dev rows.
-CAUTION = 1.0
+CHANCES = (*VERDICTS, "tempting")  # the last is of an option that is good
+# How much a question writer's taste counts beside those chances. Chosen on dev rows.
+TASTE = 0.6
 # Wording that leaves a gap open to other answers, or closes it. The gap is written "_".
 FRAMES = {
     name: re.compile(pattern, re.I)
@@ -55,17 +59,42 @@ def describe(gap: Gap, instance: Instance) -> None:
     in_sense = Relations({} if instance.sense is None else {instance.sense: 1.0})
     near = _as_roots(" ".join([gap.passage or "", *gap.related]))
     terms = _as_roots(" ".join(gap.terms))
+    said = set(roots(frame))
+    key_sets = {number for number, _ in contrasts().places(instance.lemma)}
+    shared["key's class named"] = _class_named(key_sets, said)
+    shared["key defined"] = _defined(instance.lemma, instance.pos, said)
     top = max(option.score for option in instance.options)
     for option in instance.options:
         related = in_sense.to(usual_senses(option.lemma, instance.pos))
         own = _as_roots(option.text)
         option.features |= shared | {f"{name}, in sense": value for name, value in related.items()}
+        sets = {number for number, _ in contrasts().places(option.lemma)}
         option.features |= {
+            "its class named": _class_named(sets, said),
+            "shared class named": _class_named(sets & key_sets, said),
+            "defined": _defined(option.lemma, instance.pos, said),
             "appeal": option.score - top,
             "in the article": float(own in terms),
             "in the passage": float(own in near),
             "listed with the key": float(listed_together(gap, option)),
         }
+
+
+def _class_named(sets: set[int], said: set[str]) -> float:
+    """How fully the stem says the label of one of these sets, as in "_____ is a noble gas"."""
+    labels = (_root_set(contrasts().sets[number].label) for number in sets)
+    return max((len(label & said) / (len(label) + 0.5) for label in labels), default=0)
+
+
+def _defined(lemma: str, pos: str | None, said: set[str]) -> float:
+    """How much of the stem is in a definition of the word."""
+    definitions = (_root_set(wordnet().definition(sense)) for sense in usual_senses(lemma, pos))
+    return max((len(words & said) for words in definitions), default=0) / (len(said) + 1) ** 0.5
+
+
+@lru_cache(30_000)
+def _root_set(text: str) -> frozenset[str]:
+    return frozenset(roots(text))
 
 
 def listed_together(gap: Gap, option: Option) -> bool:
@@ -79,12 +108,21 @@ def listed_together(gap: Gap, option: Option) -> bool:
     return any(map(pattern.search, texts))
 
 
+def chances_from(logits: np.ndarray) -> np.ndarray:
+    """A column for each of `CHANCES`."""
+    tempting = 1 / (1 + np.exp(-logits[:, TEMPTING].clip(-30)))
+    return np.column_stack([softmax(logits[:, : len(VERDICTS)]), tempting])
+
+
+def merit(features: dict[str, float]) -> float:
+    return math.exp(TASTE * features["appeal"]) * features["good"] * features["tempting"]
+
+
 def promise(gap: Gap, instance: Instance) -> np.ndarray:
     if not instance.options[0].features:  # numbers, which come in their own order
         return 1 / np.arange(1, len(instance.options) + 1)
     describe(gap, instance)
-    chances = softmax(_net().score([option.features for option in instance.options]))
-    appeal = np.exp([option.features["appeal"] for option in instance.options])
+    chances = chances_from(_net().score([option.features for option in instance.options]))
     for option, row in zip(instance.options, chances.tolist(), strict=True):
-        option.features = dict(zip(VERDICTS, row, strict=True))
-    return appeal * chances[:, 0] ** CAUTION
+        option.features = dict(zip(CHANCES, row, strict=True), appeal=option.features["appeal"])
+    return np.array([merit(option.features) for option in instance.options])

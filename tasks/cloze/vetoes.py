@@ -3,24 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tasks.cloze.second_key import article_says_so, verdict
+from tasks.cloze.evidence import meanings_of
+from tasks.cloze.second_key import article_says_so
 from tasks.cloze.work import Gap, Option
 from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws import find_flaws, option_flaws
-from tasks.language.flaws.words import same_word
+from tasks.language.flaws.options import are_rivals
+from tasks.language.flaws.words import roots, same_word
 
 # Limits on the estimated chances, chosen on the dev part of the labels. Stricter ones lose many
 # more gaps than they save items.
-MOST_RISK, LEAST_GOOD = 0.1, 0.5
-# A user's stem cannot be traded for a better one, and under those limits it would lose half of the
-# distractors that a question writer picks. So it keeps the strict risk only if its gap is open:
-# if the first few candidates are, on average, this likely to be right.
-MOST_RISK_IF_CLOSED, LEAST_GOOD_IF_GIVEN = 0.35, 0.25
-OPEN, FIRST_FEW = 0.3, 8
-# The entailment model is the dearest step, so it reads no more than this many options for each
-# distractor wanted, and none that the features have already condemned.
-READINGS = 3
-HOPELESS_BY = 0.25
+MOST_RISK, LEAST_GOOD = 0.1, 0.75
+# A user's stem cannot be traded for a better one, and under those limits it would lose many of the
+# distractors that a question writer picks.
+MOST_RISK_IF_GIVEN, LEAST_GOOD_IF_GIVEN = 0.15, 0.25
+TWINS = 0.8  # the cosine of MiniLM's vectors
 FLAW_REASONS = {
     "second_key": "a synonym of the key",
     "duplicate_options": "too like another option",
@@ -38,8 +35,6 @@ class Selection:
     chosen: list[Option] = field(default_factory=list)
     doubted: list[Option] = field(default_factory=list)  # vetoed on their risk alone
     unconvincing: list[Option] = field(default_factory=list)
-    readings: int = 0
-    is_open: bool = True
 
     @property
     def texts(self) -> list[str]:
@@ -58,7 +53,7 @@ def repeat(selection: Selection, option: Option) -> str | None:
 def give_away(selection: Selection, option: Option) -> str | None:
     gap, names = selection.gap, contrasts().aliases(option.lemma)
     flaws = option_flaws(gap.stem, gap.key, option.text, selection.texts)
-    if any(other.lemma.lower() in names for other in selection.chosen):
+    if any(other.lemma.lower() in names or _are_twins(option, other) for other in selection.chosen):
         flaws.append("duplicate_options")
     # These two are flaws of the whole set. The user's own key may leave no way round them.
     if len(selection.chosen) == selection.wanted - 1 and not gap.given and not flaws:
@@ -67,14 +62,20 @@ def give_away(selection: Selection, option: Option) -> str | None:
     return FLAW_REASONS[flaws[0]] if flaws else None
 
 
-def is_open(options: list[Option]) -> bool:
-    risks = [option.features.get("right", 0) for option in options[:FIRST_FEW]]
-    return sum(risks) >= OPEN * len(risks)
+def _are_twins(one: Option, other: Option) -> bool:
+    """Like "thermal gradient" and "temperature gradient", or "Guantanamo" with its "Bay"."""
+    if "numbers" in one.origins:
+        return False
+    shorter, longer = sorted((set(roots(each.text)) for each in (one, other)), key=len)
+    if shorter and shorter < longer:
+        return True
+    vectors = meanings_of([one.lemma, other.lemma])
+    return vectors[0] @ vectors[1] > TWINS and not are_rivals(one.text, other.text)
 
 
 def _limits(selection: Selection) -> tuple[float, float]:
     if selection.gap.given:
-        return MOST_RISK if selection.is_open else MOST_RISK_IF_CLOSED, LEAST_GOOD_IF_GIVEN
+        return MOST_RISK_IF_GIVEN, LEAST_GOOD_IF_GIVEN
     # A vocabulary question may offer words of another kind, so long as they are wrong.
     return MOST_RISK, 0 if selection.gap.concepts else LEAST_GOOD
 
@@ -85,13 +86,8 @@ def second_key(selection: Selection, option: Option) -> str | None:
     if not option.features:  # a number, wrong by its making
         return None
     most_risk, least_good = _limits(selection)
-    hoped = option.features
-    has_hope = hoped["good"] >= least_good / 2 and hoped["right"] < most_risk + HOPELESS_BY
-    if is_read := has_hope and selection.readings < READINGS * selection.wanted:
-        selection.readings += 1
-        option.features = verdict(selection.gap, option)
     chances = option.features
-    is_convincing = is_read and chances["good"] >= least_good
+    is_convincing = "read" in chances and chances["good"] >= least_good
     if is_convincing and chances["right"] <= most_risk:
         return None
     (selection.doubted if is_convincing else selection.unconvincing).append(option)

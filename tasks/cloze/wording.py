@@ -23,8 +23,9 @@ def in_form(lemma: str, tag: str, pos: str | None) -> str:
         if bases and head not in bases:  # already inflected, perhaps for another tag
             lemma = " ".join([bases[0], *words[1:]]) if pos == "v" else bases[0]
         return inflect(lemma, tag) if bases else lemma
-    if " of " in lemma:
-        return inflect(lemma, tag)
+    noun, of, rest = lemma.partition(" of ")
+    if of:
+        return in_form(noun, tag, pos) + of + rest
     is_plural = bases != [head] if bases else head.endswith("s")
     if (is_plural and not head.endswith("ss")) or (not bases and wordnet().senses(head)):
         return lemma

@@ -15,6 +15,7 @@ BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
 # On a CPU only equal lengths share a batch: padding would change the last bits of a result, and
 # with them, now and then, an item.
 PAD_TO = {"cpu": 1, "cuda": 16}
+Tokens = Sequence[int] | np.ndarray
 
 
 class Transformer:
@@ -27,7 +28,7 @@ class Transformer:
         self.tokenizer.enable_truncation(MAX_TOKENS)
         self.tokenizer.encode_special_tokens = True  # a user's "[MASK]" is only text
 
-    def outputs(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, np.ndarray]]:
+    def outputs(self, sequences: Sequence[Tokens]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each sequence's number and the model's output for it, in any order."""
         step = PAD_TO[device()]
         by_width = defaultdict(list)
@@ -46,7 +47,7 @@ class Transformer:
                 yield from zip(batch, results, strict=True)
                 del waiting[: len(batch)]
 
-    def _run(self, batch: list[Sequence[int]], width: int) -> np.ndarray:
+    def _run(self, batch: list[Tokens], width: int) -> np.ndarray:
         ids = np.zeros((len(batch), width), np.int64)
         mask = np.zeros_like(ids)
         for row, sequence in enumerate(batch):

@@ -8,6 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from tasks.language.letters import unaccented
 from tasks.once import once
 
 FOLDER = Path(__file__).parent / "contrasts"
@@ -61,7 +62,7 @@ class Contrasts:
 
 def _folded(term: str) -> str:
     # Chemical symbols keep their case: He is not "he", nor CO cobalt.
-    return term if len(term) <= 2 else term.lower().replace("-", " ").replace("’", "'")
+    return term if len(term) <= 2 else unaccented(term).lower().replace("-", " ").replace("’", "'")
 
 
 contrasts = once(Contrasts)

@@ -4,6 +4,9 @@
 nitrogen) lie close together while synonyms and merely related words (oxygen, breathe) do not.
 """
 
+from collections import defaultdict
+from functools import cached_property
+
 import numpy as np
 
 from tasks.assets import LEXICON
@@ -30,6 +33,18 @@ class Lexicon:
         """The term with its usual capitals, if it is listed."""
         number = self.number(term)
         return None if number is None else self.terms[number]
+
+    def ending_in(self, word: str) -> list[str]:
+        """The phrases with this last word."""
+        return self._by_last_word.get(word.lower(), [])
+
+    @cached_property
+    def _by_last_word(self) -> dict[str, list[str]]:
+        phrases = defaultdict(list)
+        for term in self.terms:
+            if " " in term:
+                phrases[term.rpartition(" ")[2].lower()].append(term)
+        return dict(phrases)
 
     def kind_of(self, meanings: np.ndarray) -> np.ndarray:
         return unit(self._project(meanings))

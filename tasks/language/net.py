@@ -1,5 +1,6 @@
 """The small networks that we trained, run in numpy."""
 
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
@@ -42,5 +43,5 @@ class Net:
 
 
 def table(features: list[dict[str, float]], names: list[str]) -> np.ndarray:
-    rows = [[row[name] for name in names] for row in features]
+    rows = list(map(itemgetter(*names), features))
     return np.array(rows, np.float32).reshape(len(features), len(names))

@@ -1,5 +1,6 @@
 """Do people write this phrase? Answered offline, by CMU Sphinx's English language model."""
 
+import math
 from itertools import pairwise
 from typing import Any
 
@@ -23,6 +24,13 @@ def _model() -> Any:
 
 def _lift(first: str, second: str) -> int:
     return _model().prob([second, first]) - _model().prob([second])
+
+
+def lift(first: str, second: str) -> float:
+    """How much likelier the second word is after the first, in powers of ten; 0 if unknown."""
+    if UNKNOWN in (_model().prob([first]), _model().prob([second])):
+        return 0.0
+    return _lift(first, second) * math.log10(1.0001)
 
 
 def pair_is_listed(first: str, second: str) -> bool:

@@ -1,7 +1,7 @@
 """Which WordNet sense a word has in its sentence.
 
-BERT's embedding of the word is compared with a vector for each sense: a projection of its
-definition, plus a learned correction for the senses that SemCor has. How common the sense is counts
+BERT's embedding of the word is compared with a vector for each sense: a learned one for the senses
+that SemCor teaches, and a projection of its definition for the rest. How common the sense is counts
 too. `export.models.fit.senses` fits it.
 """
 
@@ -25,17 +25,17 @@ class Chooser(NamedTuple):
     context: np.ndarray  # BERT's embedding, less `centre`, to the shared space
     centre: np.ndarray
     gloss: np.ndarray  # MiniLM's vector of a definition to the same space
-    corrected: np.ndarray  # synsets, ascending
-    corrections: np.ndarray  # int8, in units of `step`
+    learned: np.ndarray  # synsets, ascending
+    vectors: np.ndarray  # theirs: int8, in units of `step`
     step: np.ndarray
     prior: np.ndarray  # weights of `commonness`
 
     def choose(self, state: np.ndarray, senses: Sequence[Sense]) -> int:
         synsets = np.array([sense.synset for sense in senses])
-        rows = np.searchsorted(self.corrected, synsets).clip(max=len(self.corrected) - 1)
-        seen = self.corrected[rows] == synsets
-        vectors = np.array([_gloss_vector(sense.synset) for sense in senses]) @ self.gloss
-        vectors += self.corrections[rows] * (self.step * seen[:, None])
+        rows = np.searchsorted(self.learned, synsets).clip(max=len(self.learned) - 1)
+        vectors = self.vectors[rows] * self.step
+        for place in np.flatnonzero(self.learned[rows] != synsets):
+            vectors[place] = _gloss_vector(int(synsets[place])) @ self.gloss
         scores = vectors @ ((state - self.centre) @ self.context) + commonness(senses) @ self.prior
         return int(synsets[scores.argmax()])
 

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.service.fleet import ROOT
 from itembank import client
+from tasks import assets
 from tasks.schema import parse_request
 
 REQUESTS = [
@@ -36,5 +37,6 @@ def test_workers_give_the_items_that_a_command_gives_and_load_only_their_part(
     cpu, gpu = start_worker("cpu"), start_worker("gpu")
     assert [broker.ask(request)["items"] for request in REQUESTS] == embedded_items
     assert [len(items) for items in embedded_items] == [3, 2]
-    assert "onnxruntime" in libraries(gpu) and "onnxruntime" not in libraries(cpu)
+    bert = str(assets.BERT.location)
+    assert bert in libraries(gpu) and bert not in libraries(cpu)
     assert "libtorch" not in libraries(gpu) + libraries(cpu)

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from export.models.deberta import export_deberta
+from export.models.graphs import deberta
 from tasks.sentences.assets import JUDGE_ADAPTER
 
 
 def build(target: Path) -> None:
-    export_deberta(JUDGE_ADAPTER, target)
+    export_deberta(deberta.pooled, JUDGE_ADAPTER, target)

@@ -19,7 +19,7 @@ from tasks.language.contrast_sets import contrasts
 from tasks.language.net import Net
 from tasks.language.wordnet import wordnet
 
-STEPS = 2_500
+STEPS = 3_500
 BATCH = 384
 TEMPERATURE = 0.07
 # WordNet's siblings are looser than the sets', so they fill less of a batch.

@@ -19,11 +19,13 @@ from tasks.inference.encoder import bert, minilm
 from tasks.language.senses import Chooser, commonness, gloss
 from tasks.language.wordnet import Sense, wordnet
 
-WIDTH = 192
+WIDTH = 128
 BATCH = 256
-EPOCHS = 4
+EPOCHS = 6
 # A word's rarer senses are next to never right, and they would only slow the fitting.
 MOST_SENSES = 20
+# A sense that was seldom on offer keeps only its definition, which keeps the file small.
+FEWEST_OFFERS = 3
 
 
 class Example(NamedTuple):
@@ -55,7 +57,7 @@ def examples(rows: Sequence[dict[str, Any]]) -> list[Example]:
     return found
 
 
-def fit(found: list[Example], epochs: float = EPOCHS, noise: float = 0.3) -> Chooser:
+def fit(found: list[Example], epochs: float = EPOCHS, noise: float = 0.4) -> Chooser:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(0)
     synsets = sorted({sense.synset for example in found for sense in example.senses})
@@ -86,9 +88,11 @@ def fit(found: list[Example], epochs: float = EPOCHS, noise: float = 0.3) -> Cho
     steps = int(epochs * len(x) / BATCH)
     minimise([context, project, corrections, weights], loss, steps, rate=3e-3, decay=0.1)
     fitted = [each.detach().cpu().numpy() for each in (context, project, corrections, weights)]
-    step = np.abs(fitted[2]).max() / 127
-    whole = np.rint(fitted[2] / step).astype(np.int8)
-    return Chooser(fitted[0], centre, fitted[1], np.array(synsets), whole, step, fitted[3])
+    kept = np.bincount(choices[choices >= 0]) >= FEWEST_OFFERS
+    vectors = (glosses @ fitted[1] + fitted[2])[kept]
+    step = np.abs(vectors).max() / 63
+    whole = np.rint(vectors / step).astype(np.int8)
+    return Chooser(fitted[0], centre, fitted[1], np.array(synsets)[kept], whole, step, fitted[3])
 
 
 def _choices(found: list[Example], synsets: list[int]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""DeBERTa-v3-xsmall with mean pooling and a linear head, for texts of up to 128 tokens.
+"""DeBERTa-v3-xsmall for texts of up to 128 tokens: the judge of sense, and the reader.
 
 Within that distance its relative positions need no buckets, so their projections are constants.
 """
@@ -6,8 +6,9 @@ Within that distance its relative positions need no buckets, so their projection
 import numpy as np
 import onnx
 
-from export.models.graphs.builder import Builder
+from export.models.graphs.builder import MASKED, Builder
 from tasks.inference.judge import MOST_TOKENS
+from tasks.inference.layout import SENTENCE
 
 LAYERS, HEADS, HEAD_WIDTH = 12, 6, 64
 EPSILON = 1e-7
@@ -15,16 +16,10 @@ SCALE = (3 * HEAD_WIDTH) ** -0.5  # three scores are added: content, and positio
 
 
 def pooled(graph: Builder) -> onnx.ModelProto:
+    """A linear head on the mean token."""
     ids, present = graph.input("input_ids", np.int64), graph.input("attention_mask", np.int64)
-    words = graph.op("Gather", graph.weights["embeddings.word_embeddings.weight"], ids)
-    x = graph.norm(words, "embeddings.LayerNorm", EPSILON)
-    mask, lookups = graph.mask(present), _lookups(graph, ids)
-    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-        mixed = _attend(graph, x, f"{layer}.attention.self", mask, *lookups)
-        x = graph.op("Add", x, graph.linear(mixed, f"{layer}.attention.output.dense"))
-        x = graph.norm(x, f"{layer}.attention.output.LayerNorm", EPSILON)
-        x = graph.feed_forward(x, f"{layer}.intermediate.dense", f"{layer}.output.dense")
-        x = graph.norm(x, f"{layer}.output.LayerNorm", EPSILON)
+    places = graph.op("CumSum", present, np.array(1), exclusive=1)
+    x = _encode(graph, ids, graph.op("Mul", places, present), graph.mask(present))
     weights = graph.op("Unsqueeze", graph.real(present), [2])
     total = graph.op("ReduceSum", graph.op("Mul", x, weights), [1], keepdims=0)
     mean = graph.op("Div", total, graph.op("ReduceSum", weights, [1], keepdims=0))
@@ -32,20 +27,44 @@ def pooled(graph: Builder) -> onnx.ModelProto:
     return graph.model()
 
 
-def _lookups(graph: Builder, ids: str) -> tuple[str, str, str]:
-    """The rows of the position table that a text needs, and where in a token-by-distance matrix
-    each query finds a key's distance, and each key a query's."""
-    one = np.array(1)
-    length = graph.op("Gather", graph.op("Shape", ids), one)
-    distances = graph.op("Range", graph.op("Neg", length), length, one)
-    places = graph.op("Range", np.array(0), length, one)
-    query, key = graph.op("Unsqueeze", places, [1]), graph.op("Unsqueeze", places, [0])
-    column = graph.op("Add", graph.op("Sub", query, key), length)
-    stride = graph.op("Add", length, length)
-    by_query, by_key = (
-        graph.op("Add", graph.op("Mul", row, stride), column) for row in (query, key)
+def grouped(graph: Builder) -> onnx.ModelProto:
+    """The state of each token of a layout, which sees the sentence and its own group."""
+    ids, places, groups = (graph.input(name, np.int64) for name in ("ids", "places", "groups"))
+    looking, looked_at = (
+        graph.op("Unsqueeze", groups, [1, 3]),
+        graph.op("Unsqueeze", groups, [1, 2]),
     )
-    return graph.op("Add", distances, np.array(MOST_TOKENS)), by_query, by_key
+    in_sentence = graph.op("Equal", looked_at, np.array(SENTENCE))
+    seen = graph.op("Or", in_sentence, graph.op("Equal", looking, looked_at))
+    mask = graph.op("Mul", graph.real(graph.op("Not", seen)), np.array(MASKED))
+    graph.output("states", _encode(graph, ids, places, mask), np.float32)
+    return graph.model()
+
+
+def _encode(graph: Builder, ids: str, places: str, mask: str) -> str:
+    words = graph.op("Gather", graph.weights["embeddings.word_embeddings.weight"], ids)
+    x = graph.norm(words, "embeddings.LayerNorm", EPSILON)
+    lookups = _lookups(graph, places)
+    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        mixed = _attend(graph, x, f"{layer}.attention.self", mask, *lookups)
+        x = graph.op("Add", x, graph.linear(mixed, f"{layer}.attention.output.dense"))
+        x = graph.norm(x, f"{layer}.attention.output.LayerNorm", EPSILON)
+        x = graph.feed_forward(x, f"{layer}.intermediate.dense", f"{layer}.output.dense")
+        x = graph.norm(x, f"{layer}.output.LayerNorm", EPSILON)
+    return x
+
+
+def _lookups(graph: Builder, places: str) -> tuple[str, str, str]:
+    """The rows of the position table that a batch needs, and which of them holds the distance
+    from each query to each key: by query, and by key."""
+    one = np.array(1)
+    reach = graph.op("Add", graph.op("ReduceMax", places, keepdims=0), one)
+    window = graph.op("Range", graph.op("Neg", reach), reach, one)
+    query, key = graph.op("Unsqueeze", places, [1, 3]), graph.op("Unsqueeze", places, [1, 2])
+    distances = graph.op("Add", graph.op("Sub", query, key), reach)
+    by_query = graph.op("Tile", distances, [1, HEADS, 1, 1])
+    by_key = graph.op("Transpose", by_query, perm=(0, 1, 3, 2))
+    return graph.op("Add", window, np.array(MOST_TOKENS)), by_query, by_key
 
 
 def _attend(
@@ -54,7 +73,7 @@ def _attend(
     def against_positions(content: str, projection: str, lookup: str) -> str:
         table = graph.op("Gather", _positions(graph, f"{block}.{projection}_proj"), window, axis=1)
         scores = graph.op("MatMul", content, graph.op("Transpose", table, perm=(0, 2, 1)))
-        return graph.op("Gather", graph.op("Reshape", scores, [0, 0, -1]), lookup, axis=2)
+        return graph.op("GatherElements", scores, lookup, axis=3)
 
     queries, keys, values = (
         graph.heads(graph.linear(x, f"{block}.{name}_proj"), HEADS)
@@ -62,8 +81,8 @@ def _attend(
     )
     scores = graph.op("MatMul", queries, graph.op("Transpose", keys, perm=(0, 1, 3, 2)))
     scores = graph.op("Add", scores, against_positions(queries, "key", by_query))
-    scores = graph.op("Add", scores, against_positions(keys, "query", by_key))
-    return graph.mix(scores, values, SCALE, mask)
+    from_keys = graph.op("Transpose", against_positions(keys, "query", by_key), perm=(0, 1, 3, 2))
+    return graph.mix(graph.op("Add", scores, from_keys), values, SCALE, mask)
 
 
 def _positions(graph: Builder, layer: str) -> np.ndarray:

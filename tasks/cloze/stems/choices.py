@@ -1,28 +1,35 @@
 """The gaps that a text offers, each with its quality."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import NamedTuple
 
 from tasks.cloze.stems.article import Article
-from tasks.cloze.stems.handicaps import handicap
-from tasks.cloze.stems.key_features import clause_features, key_features
-from tasks.cloze.stems.keys import Key, Kind, find_keys
+from tasks.cloze.stems.chunks import chunks_of
+from tasks.cloze.stems.key_features import gap_features, is_name, supply_features
+from tasks.cloze.stems.keys import Key, is_allowed
 from tasks.cloze.stems.scorer import chance
 from tasks.cloze.stems.sentence_features import sentence_features
 from tasks.cloze.stems.sentences import Sentence
+from tasks.cloze.stems.spans import possible_keys
 from tasks.cloze.stems.statements import is_statement
+from tasks.inference.layout import LEANS, WORTH, Range
+from tasks.inference.reader import reader
 from tasks.language.cefr import word_level
-from tasks.language.flaws.words import roots
+from tasks.language.flaws.words import is_person, roots
 from tasks.language.parser import parse
-from tasks.terms import LEVELS, Level, ProfileName
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+from tasks.terms import GAP, LEVELS, Level, ProfileName
 
 KEYS_PER_SENTENCE = 3
-# Under this quality a gap would be padding: see "Stems and keys" in docs/benchmarks.md.
-LEAST_QUALITY = 0.03
+WEIGHED_PER_SENTENCE = 4  # the reader's favourites among the keys that break no rule
+# A gap under FAIR is padding beside SURE ones. A news story has none of those, and there a teacher
+# gets the best that it has, down to LEAST_QUALITY. See "Stems and keys" in docs/benchmarks.md.
+SURE, FAIR, LEAST_QUALITY = 0.6, 0.12, 0.015
+FEW_SURE = 3
+HOPELESS = -5.0  # the reader's logit under which no feature lifts a key to that
+SURELY_LEANS = 1.5  # and the one above which a sentence is no stem at all
 ASKED_BEFORE = 0.3  # multiplies the merit of a key that the collection probably holds
 
 
@@ -33,68 +40,107 @@ class Choice:
     key: str
     lemma: str
     is_person: bool
-    quality: float
+    quality: float  # the chance that it is worth asking and has one answer
     merit: float  # what the profile orders by
 
 
 @dataclass(frozen=True)
 class Strategy:
-    kinds: frozenset[Kind]
-    promise: Callable[[Article, int], float]  # of the sentence at a position, before any parse
-    merit: Callable[[float, float], float]  # of a gap, from that promise and the gap's quality
+    keys: Callable[[str], list[Range]]
+    promise: Callable[[Article, Sentence], float]  # before any model reads it
+    merit: Callable[[float, float], float]  # from that and the chance of a good item
+    lead_ins: bool
 
 
-def fitted_promise(article: Article, position: int) -> float:
-    return chance("sentence", sentence_features(article, position))
+class Reading(NamedTuple):
+    """The reader's logits for a key and for its sentence."""
+
+    key: Key
+    worth: float
+    leans: float
+
+
+def fitted_promise(article: Article, sentence: Sentence) -> float:
+    return chance("sentence", sentence_features(article, sentence))
 
 
 STRATEGIES: dict[ProfileName, Strategy] = {
-    "default": Strategy(
-        kinds=frozenset({"noun", "verb", "name", "year", "number"}),
-        promise=fitted_promise,
-        merit=lambda promise, quality: quality,
-    ),
+    "default": Strategy(possible_keys, fitted_promise, lambda _, good: good, lead_ins=True),
     # The paper takes sentences by importance, and does not say which of their chunks to take.
     "paper": Strategy(
-        kinds=frozenset({"noun", "verb", "name"}),
-        promise=Article.importance,
-        merit=lambda promise, quality: promise + quality / 100,
+        keys=chunks_of,
+        promise=lambda article, sentence: article.importance(sentence.position),
+        merit=lambda promise, good: promise + good / 100,
+        lead_ins=False,
     ),
 }
 
 
-def rate(
-    article: Article, sentence: Sentence, doc: "Doc", keys: list[Key], strategy: Strategy
-) -> list[Choice]:
-    """Score some keys of one parsed sentence, best first."""
-    position = sentence.position
-    shared = sentence_features(article, position) | clause_features(doc)
-    promise = strategy.promise(article, position)
-    rated = []
-    for key in keys:
-        quality = chance("gap", key_features(article, position, key, shared))
-        quality *= handicap(key, article)
-        merit = strategy.merit(promise, quality)
-        lemma = key.text.lower() if key.kind == "number" else " ".join(roots(key.text))
-        is_person = key.span.root.ent_type_ == "PERSON"
-        rated.append(Choice(sentence, key.stem, key.text, lemma, is_person, quality, merit))
-    return sorted(rated, key=lambda choice: -choice.quality)
+def read_keys(
+    sentences: Sequence[Sentence], find: Callable[[str], list[Range]]
+) -> Iterator[list[Reading]]:
+    """For each sentence, its keys, the worthiest first. None lies in a lead-in."""
+    asked = [
+        (s.text, [] if _is_fragment(s.text) else [at for at in find(s.text) if at[0] >= s.lead_in])
+        for s in sentences
+    ]
+    for (text, spans), (whole, *rows) in zip(asked, reader().keys(asked), strict=True):
+        readings = (
+            Reading(Key(text, *span), float(row[WORTH]), float(whole[LEANS]))
+            for span, row in zip(spans, rows, strict=True)
+        )
+        yield sorted(readings, key=lambda reading: -reading.worth)
+
+
+def _is_fragment(text: str) -> bool:
+    """Most entries of a list that lack a full stop are no sentences, and only a parse can tell."""
+    return text[-1].isalnum() and not is_statement(parse([text])[0])
+
+
+def worth_weighing(readings: list[Reading], article: Article, level: Level | None) -> list[Reading]:
+    hopeful = (each for each in readings if each.worth > HOPELESS and each.leans < SURELY_LEANS)
+    fit = (r for r in hopeful if is_allowed(r.key) and _is_within(r.key, article, level))
+    return list(islice(fit, WEIGHED_PER_SENTENCE))
+
+
+def rate(article: Article, sentence: Sentence, reading: Reading, strategy: Strategy) -> Choice:
+    key = reading.key
+    quality = chance("gap", gap_features(article, sentence, *reading))
+    supply = 1 if key.is_figure else chance("supply", supply_features(article, key))
+    merit = strategy.merit(strategy.promise(article, sentence), quality * supply)
+    lemma = key.text.lower() if key.is_figure else " ".join(roots(key.text))
+    names_a_person = is_name(key, article) and is_person(key.text.split()[-1])
+    return Choice(sentence, key.stem, key.text, lemma, names_a_person, quality, merit)
 
 
 def best_choices(
     article: Article, sentences: list[Sentence], strategy: Strategy, level: Level | None
 ) -> Iterator[Choice]:
     """The few gaps of each sentence that are worth asking."""
-    docs = parse(sentence.text for sentence in sentences)
-    for sentence, doc in zip(sentences, docs, strict=True):
-        keys = find_keys(doc) if is_statement(doc) else []
-        keys = [key for key in keys if key.kind in strategy.kinds and _is_within(key, level)]
+    for sentence, readings in zip(sentences, read_keys(sentences, strategy.keys), strict=True):
+        weighed = worth_weighing(readings, article, level)
+        rated = [rate(article, sentence, reading, strategy) for reading in weighed]
         kept: list[Choice] = []
-        for choice in rate(article, sentence, doc, keys, strategy):
+        for choice in sorted(rated, key=lambda choice: -choice.merit):
             overlaps = any(choice.key in other.key or other.key in choice.key for other in kept)
             if choice.quality >= LEAST_QUALITY and not overlaps:
                 kept.append(choice)
-        yield from kept[:KEYS_PER_SENTENCE]
+        yield from map(_with_its_an, kept[:KEYS_PER_SENTENCE])
+
+
+def _with_its_an(choice: Choice) -> Choice:
+    """Few rivals of "oligopoly" can follow "an", so the article goes into the gap."""
+    found = re.search(rf"\b[Aa]n (?={GAP})", choice.stem)
+    if not found:
+        return choice
+    stem = choice.stem[: found.start()] + choice.stem[found.end() :]
+    return replace(choice, stem=stem, key=found[0] + choice.key)
+
+
+def without_padding(choices: list[Choice], earlier: list[Choice]) -> list[Choice]:
+    if sum(choice.quality >= SURE for choice in choices + earlier) < FEW_SURE:
+        return choices
+    return [choice for choice in choices if choice.quality >= FAIR]
 
 
 def demoted(choices: list[Choice], earlier: Iterable[Choice]) -> list[Choice]:
@@ -109,8 +155,8 @@ def demoted(choices: list[Choice], earlier: Iterable[Choice]) -> list[Choice]:
     ]
 
 
-def _is_within(key: Key, level: Level | None) -> bool:
+def _is_within(key: Key, article: Article, level: Level | None) -> bool:
     """Names and numbers are no vocabulary to learn. A word of no known level counts as C2."""
-    if level is None or key.kind not in {"noun", "verb"}:
+    if level is None or key.is_figure or is_name(key, article):
         return True
     return LEVELS.index(word_level(key.text) or "C2") <= LEVELS.index(level)

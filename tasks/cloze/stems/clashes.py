@@ -9,8 +9,6 @@ from tasks.language.flaws.words import roots
 # Up to this many items a pupil sees together, so that any mention of a key is a hint. A larger
 # job stocks a bank, and there only a sentence on the same point gives a key away.
 QUIZ_SIZE = 25
-# So too in a text with fewer usable sentences than this for each item, whose terms recur in most.
-AMPLE = 2.5
 SAME_POINT = 3  # content words in common, besides the key
 TRIES_PER_KEY = 3
 
@@ -26,14 +24,13 @@ def without_surplus(choices: list[Choice]) -> list[Choice]:
     return kept
 
 
-def find_clashes(choices: list[Choice], count: int) -> list[set[int]]:
+def find_clashes(choices: list[Choice], is_strict: bool) -> list[set[int]]:
     """For each choice, the places in the list of those that it reveals or that reveal it."""
     asking: dict[str, list[int]] = defaultdict(list)
     for place, choice in enumerate(choices):
         for phrase in _giveaways(choice):
             asking[phrase].append(place)
     words = [roots(choice.sentence.text) for choice in choices]
-    is_strict = count <= QUIZ_SIZE and len({c.sentence for c in choices}) >= AMPLE * count
     clashes: list[set[int]] = [set() for _ in choices]
     for place, shown in enumerate(words):
         for phrase in _phrases(shown):

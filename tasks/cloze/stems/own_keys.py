@@ -1,23 +1,20 @@
 """Gaps for the terms that the teacher names."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from tasks.cloze.stems.article import Article
-from tasks.cloze.stems.choices import Choice, Strategy, rate
-from tasks.cloze.stems.keys import Key, find_keys, is_whole
-from tasks.cloze.stems.screen import Skip, reason_to_skip
+from tasks.cloze.stems.choices import Choice, Strategy, rate, read_keys
+from tasks.cloze.stems.keys import Key, is_whole
+from tasks.cloze.stems.lead_ins import with_lead_in
+from tasks.cloze.stems.screen import MOST_WORDS, reason_to_skip
 from tasks.cloze.stems.sentences import Sentence
-from tasks.cloze.stems.statements import is_statement
+from tasks.cloze.stems.spans import WORD
 from tasks.drafts import Taken
+from tasks.inference.layout import Range
 from tasks.language.flaws.words import roots, same_word, shows, without_article
-from tasks.language.parser import parse
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 SENTENCES_PER_TERM = 8
-LONGEST_TERM = 8  # tokens
+LONGEST_TERM = 8  # words
 
 
 def choices_for_terms(
@@ -32,7 +29,8 @@ def choices_for_terms(
         fresh = [sentence for sentence in mentions if sentence.fingerprint not in used]
         alone = [sentence for sentence in fresh if not reason_to_skip(sentence)]
         found = _gaps(term, alone, article, strategy)
-        found = found or _gaps(term, _with_lead_in(fresh, article), article, strategy)
+        pairs = (with_lead_in(sentence, article, 2 * MOST_WORDS) for sentence in fresh)
+        found = found or _gaps(term, list(filter(None, pairs)), article, strategy)
         choices += found
         if not found:
             why = "Found in no sentence that can be a stem"
@@ -41,36 +39,22 @@ def choices_for_terms(
     return choices, [f"{why}: {', '.join(listed)}." for why, listed in missing.items()]
 
 
-def _with_lead_in(sentences: list[Sentence], article: Article) -> list[Sentence]:
-    """ "This is known as evaporation" can be asked together with the sentence before it."""
-    return [
-        replace(sentence, text=f"{previous.text} {sentence.text}")
-        for sentence in sentences
-        if sentence.position and reason_to_skip(sentence) is Skip.CONTEXT
-        if not reason_to_skip(previous := article.sentences[sentence.position - 1])
-    ]
-
-
 def _gaps(
     term: str, sentences: list[Sentence], article: Article, strategy: Strategy
 ) -> list[Choice]:
-    ranked = sorted(sentences, key=lambda each: -strategy.promise(article, each.position))
+    ranked = sorted(sentences, key=lambda each: -strategy.promise(article, each))
     ranked = ranked[:SENTENCES_PER_TERM]
-    found = []
-    for sentence, doc in zip(ranked, parse(each.text for each in ranked), strict=True):
-        if is_statement(doc):
-            found += rate(article, sentence, doc, _occurrences(term, doc), strategy)
-    return found
+    read = zip(ranked, read_keys(ranked, partial(_occurrences, term)), strict=True)
+    return [rate(article, s, reading, strategy) for s, readings in read for reading in readings]
 
 
-def _occurrences(term: str, doc: "Doc") -> list[Key]:
-    kinds = {key.text: key.kind for key in find_keys(doc)}
-    spans = (
-        doc[start:end]
-        for start, first in enumerate(doc)
-        if first.lower_[0] == term[0].lower() and first.pos_ != "DET"
-        for end in range(start + 1, min(start + LONGEST_TERM, len(doc)) + 1)
-        if not doc[end - 1].is_punct
+def _occurrences(term: str, sentence: str) -> list[Range]:
+    words = list(WORD.finditer(sentence))
+    keys = (
+        Key(sentence, first.start(), last.end())
+        for place, first in enumerate(words)
+        if first[0][0].lower() == term[0].lower() and first[0].lower() not in ("a", "an", "the")
+        for last in words[place : place + LONGEST_TERM]
     )
-    keys = (Key(span, kinds.get(span.text, "noun")) for span in spans if same_word(span.text, term))
-    return [key for key in keys if is_whole(key) and not shows(key.stem, key.text)][:1]
+    found = (key for key in keys if same_word(key.text, term) and is_whole(key))
+    return [(key.start, key.end) for key in found if not shows(key.stem, key.text)][:1]

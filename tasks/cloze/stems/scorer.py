@@ -1,4 +1,4 @@
-"""Two logistic models, fitted by `export.models.fit.gaps` on model-labelled sentences."""
+"""Three logistic models, fitted by `export.models.fit.gaps` on model-labelled sentences."""
 
 import json
 from functools import cache
@@ -10,8 +10,8 @@ from tasks.cloze.stems.sentence_features import Features
 
 SCORER = WEIGHTS / "gaps.json"
 
-# `sentence`: does it have a good gap? `gap`: is this one good?
-Model = Literal["sentence", "gap"]
+# `sentence`: does it have a good gap? `gap`: is this one good? `supply`: will it find distractors?
+Model = Literal["sentence", "gap", "supply"]
 
 
 @cache

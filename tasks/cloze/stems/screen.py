@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import accumulate
 
 from tasks.cloze.stems.sentences import CLOSERS, Sentence
+from tasks.cloze.stems.statements import COMMAND
 from tasks.errors import BadRequest
 from tasks.language.flaws.context import leans_on_context
 from tasks.language.flaws.words import FUNCTION_WORDS, remembered
@@ -116,4 +117,6 @@ def _is_statement(sentence: Sentence) -> bool:
     whole = (
         all(text.count(a) == text.count(b) for a, b in ("()", "“”")) and text.count('"') % 2 == 0
     )
+    if COMMAND.match(text):
+        return False
     return ended and whole and "?" not in text and text[0].isalnum() and not text[:2].islower()

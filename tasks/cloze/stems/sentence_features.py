@@ -1,9 +1,11 @@
-"""What the scorer sees of a sentence before it is parsed."""
+"""What the scorer sees of a sentence, to choose which ones the reader reads."""
 
 import re
 from math import log1p
 
 from tasks.cloze.stems.article import Article
+from tasks.cloze.stems.sentences import Sentence
+from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws.context_phrases import STAND_INS
 from tasks.language.flaws.words import FUNCTION_WORDS, root, roots, words_of
 from tasks.language.frequency import zipf
@@ -51,9 +53,9 @@ EVERYDAY = 4.5  # only words this common are learnt one by one, since they suit 
 WORD_SHARE = 0.5  # a smaller value is shrunk harder in fitting
 
 
-def sentence_features(article: Article, position: int) -> Features:
-    sentence = article.sentences[position]
-    text, content = sentence.text, set(article.roots[position])
+def sentence_features(article: Article, sentence: Sentence) -> Features:
+    position, text = sentence.position, sentence.text[sentence.lead_in :]
+    content = set(article.roots[position])
     words = words_of(text)
     previous = set(article.roots[position - 1]) if position else set()
     definite = [root(noun) for noun in BARE_DEFINITE.findall(text)]
@@ -76,6 +78,8 @@ def sentence_features(article: Article, position: int) -> Features:
         "new names": log1p(sum(article.mentions([w])[0] == position for w in names)),
         "has emphasis": bool(sentence.emphasised),
         "listed": sentence.listed,
+        "has a lead-in": bool(sentence.lead_in),
+        "terms with rivals": log1p(sum(map(contrasts().__contains__, technical))),
         "unfinished": text[-1].isalnum(),
     }
     found |= {f"word {word}": WORD_SHARE for word in content if zipf(word) > EVERYDAY}

@@ -35,6 +35,7 @@ class Sentence:
     fingerprint: str
     listed: bool = False
     emphasised: tuple[str, ...] = ()  # the terms in it that the author set in bold
+    lead_in: int = 0  # how many characters of `text` are the sentence before it
 
 
 def split(paragraph: str) -> Iterator[str]:

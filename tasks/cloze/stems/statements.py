@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 # The tagger takes many of these for nouns.
 COMMAND = re.compile(
     r"(?:Note|Notice|Recall|Remember|Consider|Imagine|Suppose|Assume|Say|Let|Visit|Watch|Read|View"
-    r"|Click|Explore|Browse|Access|Check|Look|See|Try|Use|Study|List|State|Name|Compare|Contrast)"
+    r"|Click|Explore|Browse|Access|Check|Look|See|Try|Use|Study|List|State|Name|Compare|Contrast"
+    r"|Find|Calculate|Explain|Describe|Discuss|Identify|Now (?:imagine|consider|suppose))"
     r"(?:[’']s| (?:that|how|why|what|the|an?|us|at|about|out|more|and|two|three|[A-Z]\w+))\b"
 )
 SUBJECTS = {"nsubj", "nsubjpass", "expl", "csubj"}

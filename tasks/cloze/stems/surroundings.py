@@ -8,10 +8,12 @@ from math import log1p
 
 from tasks.cloze.stems.article import LONGEST_NEIGHBOUR, Article
 from tasks.cloze.stems.choices import Choice
-from tasks.cloze.stems.keys import LONGEST_CHUNK, YEAR
+from tasks.cloze.stems.keys import YEAR
 from tasks.cloze.stems.screen import ADDRESS
 from tasks.cloze.stems.sentence_features import NAMING
 from tasks.cloze.stems.sentences import TITLES
+from tasks.cloze.stems.spans import LONGEST_TERM
+from tasks.cloze.work import Gap
 from tasks.language.flaws.amounts import ADDED
 from tasks.language.flaws.forms import usual_part_of_speech
 from tasks.language.flaws.words import FUNCTION_WORDS, remembered, root, roots
@@ -40,7 +42,19 @@ class Surroundings:
         for choice in choices:
             self._keys.setdefault(choice.sentence.position, []).append(choice)
 
-    def terms(self, choice: Choice) -> list[str]:
+    def gap(self, choice: Choice) -> Gap:
+        position = choice.sentence.position
+        return Gap(
+            stem=choice.stem,
+            key=choice.key,
+            position=position,
+            passage=self.article.passage(position),
+            terms=self._terms(choice),
+            related=self._related(choice),
+            quality=round(choice.quality, 3),
+        )
+
+    def _terms(self, choice: Choice) -> list[str]:
         """The article's other terms and names, the nearest and most important first."""
         here = choice.sentence.position
         best: dict[str, tuple[float, str]] = {}
@@ -52,7 +66,7 @@ class Surroundings:
         best.pop(choice.lemma, None)
         return [term for _, term in sorted(best.values(), reverse=True)[:MOST_TERMS]]
 
-    def related(self, choice: Choice) -> list[str]:
+    def _related(self, choice: Choice) -> list[str]:
         """The sentences that share most with the stem, a rare word counting for more."""
         here = choice.sentence.position
         shared: Counter[int] = Counter()
@@ -84,7 +98,7 @@ class Surroundings:
         if not self._opens_with_a_name(text):
             text = text[:1].lower() + text[1:]
         taught = [*sentence.emphasised, *NAMED.findall(text)]
-        yield from ((t, TAUGHT) for t in _as_in(text, taught) if t.count(" ") < LONGEST_CHUNK)
+        yield from ((t, TAUGHT) for t in _as_in(text, taught) if t.count(" ") < LONGEST_TERM)
         for choice in self._keys.get(position, ()):
             yield from ((key, NOUN + TAUGHT * choice.quality) for key in _as_in(text, [choice.key]))
         for name in NAME.findall(text):
@@ -113,7 +127,7 @@ class Surroundings:
         end = len(words)
         while end:
             start = end - 1
-            for earlier in range(max(end - LONGEST_CHUNK, 0), end - 1):
+            for earlier in range(max(end - LONGEST_TERM, 0), end - 1):
                 if self._is_phrase(words[earlier:end]):
                     start = earlier
                     yield " ".join(words[start:end]), NAME_OR_PHRASE

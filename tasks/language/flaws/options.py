@@ -18,6 +18,7 @@ LENGTH_MARGIN = 12
 FIGURE = re.compile(r"\W*\d[\d.,/]*(?:[ %°]|$)")
 
 
+@remembered
 def alike(a: str, b: str) -> bool:
     """Whether two options are one answer: one word, one amount, or synonyms."""
     amounts = amount(a), amount(b)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from tasks.language.letters import unaccented
 from tasks.language.wordnet import wordnet
 
 WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
@@ -87,7 +88,7 @@ def same_word(a: str, b: str) -> bool:
     a, b = without_article(a), without_article(b)
     if re.search(r"[^\w\s.,'’-]|\d|^-", a + b):  # in formulas and numbers every mark counts
         return a.replace(" ", "").replace(",", "") == b.replace(" ", "").replace(",", "")
-    joined = ["".join(map(root, words_of(phrase))) for phrase in (a, b)]
+    joined = ["".join(map(root, words_of(unaccented(phrase)))) for phrase in (a, b)]
     return joined[0] == joined[1] or abbreviates(a, b) or abbreviates(b, a)
 
 

@@ -57,6 +57,16 @@ def test_a_multiword_key_gets_real_phrases():
     assert all(" " in each for each in found)
 
 
+def test_a_key_that_begins_a_term_gets_the_beginnings_of_its_rivals():
+    found = distractors("The _____ fluid cushions the fetus in the womb.", "amniotic")
+    assert {"synovial", "cerebrospinal"} & set(found), found
+
+
+def test_a_key_with_its_article_gets_options_with_theirs():
+    found = distractors("A market with a few large sellers is called _____.", "an oligopoly")
+    assert "a monopoly" in found
+
+
 def test_distractors_agree_with_the_article_before_the_gap():
     found = distractors("A word that describes a noun is called an _____.", "adjective")
     assert all(each[0] in "aeiou" for each in found), found
@@ -71,6 +81,7 @@ def test_distractors_agree_with_the_article_before_the_gap():
             "red blood cells",
             {"erythrocytes", "blood cells", "cells"},
         ),
+        ("The farm workers' union was led by _____.", "Cesar Chávez", {"Cesar Chavez", "Chavez"}),
         ("The whale is a very _____ animal.", "large", {"big", "huge", "enormous", "heavy"}),
     ],
 )
@@ -122,7 +133,14 @@ LAYERS = [("outer", "crust"), ("middle", "mantle"), ("central", "core")]
 
 @pytest.mark.parametrize(
     ("lemma", "plural"),
-    [("atrium", "atria"), ("oxygen", "oxygen"), ("lungs", "lungs"), ("gas", "gases")],
+    [
+        ("Sons of Liberty", "Sons of Liberty"),
+        ("state of matter", "states of matter"),
+        ("atrium", "atria"),
+        ("oxygen", "oxygen"),
+        ("lungs", "lungs"),
+        ("gas", "gases"),
+    ],
 )
 def test_plurals_are_the_ones_that_people_write(lemma, plural):
     assert in_form(lemma, "NNS", "n") == plural

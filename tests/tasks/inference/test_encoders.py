@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from export.models import checkpoints
+from tasks.inference import layout
 from tasks.inference.encoder import Span, bert, minilm
+from tasks.inference.reader import reader
 from tasks.inference.session import PROBE, device
-from tasks.language.vectors import best, unit
+from tasks.language.vectors import best, softmax, unit
 
 pytestmark = pytest.mark.usefixtures("cloze_models")
 
@@ -88,26 +90,52 @@ def test_batches_shrink_after_running_out_of_memory(monkeypatch):
     assert sizes == [8, 4, 2, 2, 2, 2]
 
 
-def test_the_entailment_graph_agrees_with_pytorch():
+STEM = "Red blood cells carry _____ from the lungs to the tissues."
+OPTIONS = ["helium", "air", "happily"]
+
+
+def test_the_readers_graph_agrees_with_pytorch():
     import torch
-    from tokenizers import Tokenizer
 
-    from export.models.fit.entailment import load
+    from export.models.build.reader import ADAPTER
+    from export.models.fit import reader as training
+    from export.models.fit import reader_net
     from export.models.sentences import fit
-    from tasks.assets import WEIGHTS
-    from tasks.cloze.swap import swap_pair
-    from tasks.inference.entailment import entailment
 
-    model = load(checkpoints.entailment()).eval()
-    fit.load_into(model, WEIGHTS / "entailment.safetensors")
-    tokenizer = Tokenizer.from_file(str(checkpoints.entailment() / "tokenizer.json"))
-    stem = "Red blood cells carry _____ from the lungs to the tissues."
-    pairs = [swap_pair(stem, "oxygen", option) for option in ("helium", "air", "happily")]
-    ids = [tokenizer.encode(*pair).ids for pair in pairs]
+    model = reader_net.load().eval()
+    fit.load_into(model, ADAPTER)
+    tokens, pools = layout.with_options(training.tokenizer(), STEM, "oxygen", OPTIONS)
+    batch = torch.tensor(layout.stacked([tokens], len(tokens) + 3))
     with torch.no_grad():
-        theirs = fit.pooled_scores(model, fit.padded(ids, 0)).softmax(-1).numpy()
-    np.testing.assert_allclose(entailment().judge(pairs), theirs, atol=0.08)
-    assert theirs.argmax(axis=1).tolist() == [0, 1, 2]
+        theirs = reader_net.scores(
+            model, batch, torch.nn.functional.pad(torch.tensor(pools), (0, 3))[None]
+        )
+    chances = softmax(theirs[0, :, :3].numpy())
+    ours = softmax(reader().options(STEM, "oxygen", OPTIONS)[:, :3])
+    np.testing.assert_allclose(ours, chances, atol=0.1)
+    assert chances.argmax(axis=0).tolist() == [0, 1, 2]
+
+
+def test_one_option_does_not_sway_the_reading_of_another():
+    together = reader().options(STEM, "oxygen", OPTIONS)
+    alone = [reader().options(STEM, "oxygen", [option])[0] for option in OPTIONS]
+    np.testing.assert_allclose(softmax(together[:, :3]), softmax(np.array(alone)[:, :3]), atol=0.05)
+
+
+def test_the_reader_takes_a_stem_and_an_option_of_any_length():
+    padding = "and so on " * 2_000
+    scores = reader().options(f"{padding}_____ {padding}", padding, [padding, ""])
+    assert scores.shape == (2, len(layout.OUTPUTS))
+    assert np.isfinite(scores).all()
+
+
+def test_the_reader_knows_a_term_worth_asking_and_a_sentence_that_needs_its_context():
+    alone = "The pigment that makes leaves green is called chlorophyll."
+    leaning = "The second group was then moved to the larger room."
+    keys = [(alone.index(word), alone.index(word) + len(word)) for word in ("chlorophyll", "makes")]
+    first, second = reader().keys([(alone, keys), (leaning, [])])
+    assert first[1, layout.WORTH] > 0 > first[2, layout.WORTH]
+    assert first[0, layout.LEANS] < 0 < second[0, layout.LEANS]
 
 
 def test_the_graph_for_gpus_loads_and_agrees_even_on_a_cpu():
