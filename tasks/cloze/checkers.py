@@ -1,6 +1,7 @@
 """Reasons to drop a candidate. Each checker returns the reason, or None to let it pass."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from tasks.cloze.work import Gap, Instance, Option
 from tasks.language.cefr import word_level
 from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws.options import alike
-from tasks.language.flaws.words import roots, same_family
+from tasks.language.flaws.words import roots, same_family, shows
 from tasks.language.inflect import INFLECTED_TAGS, article_for, listed_forms
 from tasks.language.parser import parse
 from tasks.language.wordnet import wordnet
@@ -94,7 +95,11 @@ def related(gap: Gap, instance: Instance, option: Option) -> str | None:
     if _is_rival(option):
         return None
     own, other = roots(instance.text), roots(option.text)
-    if set(other) < set(own):
+    # "Myocyte" for "cardiomyocyte", but not "organic" for "inorganic".
+    is_ending = len(other) == 1 and bool(
+        re.search(rf"\w{{5}}{re.escape(other[0])}$", " ".join(own))
+    )
+    if set(other) < set(own) or (is_ending and len(other[0]) > 4):
         return "a part of the key"
     if set(own) < set(other) and own[-1:] == other[-1:]:
         return "a kind of the key"
@@ -108,7 +113,7 @@ def in_stem(gap: Gap, instance: Instance, option: Option) -> str | None:
         return None
     own, shown = roots(option.text), set(roots(gap.stem))
     is_named = len(own) > 1 and option.text.istitle() and f" {option.text.split()[-1]}" in gap.stem
-    if own and (shown.issuperset(own) or (is_named and own[-1] not in roots(gap.key))):
+    if own and (shows(gap.stem, option.text) or (is_named and own[-1] not in roots(gap.key))):
         return "already in the sentence"
     # After "lingual lipase, gastric lipase and", only another lipase can hide the key.
     head = roots(instance.text)[-1:]

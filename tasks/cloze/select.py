@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from statistics import fmean
 
 from tasks.chains import ASSETS, CLOZE_ASSETS
 from tasks.cloze.context import closeness
@@ -10,7 +9,7 @@ from tasks.cloze.explain import why_chosen
 from tasks.cloze.profiles import PROFILES, Profile
 from tasks.cloze.rankers import ranker_version
 from tasks.cloze.second_key import article_says_so, read_options
-from tasks.cloze.vetoes import MOST_RISK, VETOES, Selection, give_away
+from tasks.cloze.vetoes import MOST_RISK, OPEN, VETOES, Selection, centrality, give_away, openness
 from tasks.cloze.wording import as_option
 from tasks.cloze.work import ClozeWork, Option
 from tasks.drafts import Draft
@@ -23,9 +22,10 @@ from tasks.terms import GAP
 
 # How many candidates the reader reads for each distractor wanted. A user's stem gets more.
 READINGS, READINGS_IF_GIVEN = 4, 8
-# How far its risk of being right sets a candidate back. The more of the likeliest few look right,
-# the more open the gap, and the further. Chosen on dev rows.
-CAUTION, CAUTION_IF_OPEN, FIRST_FEW = 8, 40, 6
+# How far its risk of being right sets a candidate back: the more open the gap, the further.
+CAUTION, CAUTION_IF_OPEN = 8, 40
+# A key that was never the most central option would be a cue too.
+CLEARLY_CENTRAL = 0.06
 RUNNERS_UP = 4
 NEAREST_REJECTS = 8
 # The last places may go to the safest of the doubted candidates, while the risks of all the
@@ -46,9 +46,7 @@ def as_read(work: ClozeWork, wanted: int) -> list[Option]:
     if not first or not first[0].features:  # numbers have none
         return [*work.phrases]
     read_options(work.gap, first)
-    likeliest = sorted(first, key=lambda phrase: -phrase.features["appeal"])[:FIRST_FEW]
-    openness = fmean(phrase.features["right"] for phrase in likeliest)
-    caution = CAUTION + CAUTION_IF_OPEN * openness
+    caution = CAUTION + CAUTION_IF_OPEN * openness(first)
     first.sort(key=lambda phrase: -phrase.score * math.exp(-caution * phrase.features["right"]))
     return first + rest
 
@@ -84,18 +82,36 @@ def _select(work: ClozeWork, profile: Profile, wanted: int) -> tuple[Selection, 
         if work.gap.stem.startswith(GAP) and work.gap.key[0].isupper():  # even beside "DNA"
             phrase.text = cased_like(phrase.text, "Sentence")
     waiting = ORDERS[profile.order](work, wanted)
-    selection = Selection(work.gap, wanted)
+    selection = Selection(work.gap, wanted, is_open=openness(waiting) >= OPEN)
     while waiting and not selection.is_full:
         option = waiting.pop(0)
-        objections = (VETOES[name](selection, option) for name in profile.vetoes)
-        if why := next(filter(None, objections), None):
+        if why := _objection(selection, option, profile):
             work.reject(option, why)
         else:
             selection.chosen.append(option)
     _fill_with_the_safest(selection)
+    if selection.is_full and not work.gap.given:
+        _move_key_off_centre(selection, waiting, profile)
     selection.chosen.sort(key=lambda option: -option.score)
     work.rejects = [reject for reject in work.rejects if reject.text not in selection.texts]
     return selection, waiting
+
+
+def _objection(selection: Selection, option: Option, profile: Profile) -> str | None:
+    return next(filter(None, (VETOES[name](selection, option) for name in profile.vetoes)), None)
+
+
+def _move_key_off_centre(selection: Selection, spare: list[Option], profile: Profile) -> None:
+    """Each distractor was chosen for being like the key, which tends to leave the key most like the
+    rest. Where a spare one is as sound, it takes the last place."""
+    key, (*kept, last) = selection.gap.key, selection.chosen
+    if "read" not in last.features or centrality(key, selection.chosen) < CLEARLY_CENTRAL:
+        return
+    trial = Selection(selection.gap, selection.wanted, kept)
+    for place, option in enumerate(spare):
+        if not _objection(trial, option, profile) and centrality(key, [*kept, option]) < 0:
+            selection.chosen[-1], spare[place] = option, last
+            return
 
 
 def _fill_with_the_safest(selection: Selection) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from tasks.cloze.evidence import meanings_of
 from tasks.cloze.second_key import article_says_so
@@ -13,10 +14,12 @@ from tasks.language.flaws.words import roots, same_word
 
 # Limits on the estimated chances, chosen on the dev part of the labels. Stricter ones lose many
 # more gaps than they save items.
-MOST_RISK, LEAST_GOOD = 0.1, 0.75
+MOST_RISK, LEAST_GOOD = 0.06, 0.75
 # A user's stem cannot be traded for a better one, and under those limits it would lose many of the
-# distractors that a question writer picks.
-MOST_RISK_IF_GIVEN, LEAST_GOOD_IF_GIVEN = 0.15, 0.25
+# distractors that a question writer picks. So it keeps the strict risk only if its gap is open:
+# if the likeliest few candidates are, on average, this likely to be right.
+MOST_RISK_IF_CLOSED, LEAST_GOOD_IF_GIVEN = 0.2, 0.5
+OPEN, FIRST_FEW = 0.22, 6
 TWINS = 0.8  # the cosine of MiniLM's vectors
 FLAW_REASONS = {
     "second_key": "a synonym of the key",
@@ -35,6 +38,7 @@ class Selection:
     chosen: list[Option] = field(default_factory=list)
     doubted: list[Option] = field(default_factory=list)  # vetoed on their risk alone
     unconvincing: list[Option] = field(default_factory=list)
+    is_open: bool = True
 
     @property
     def texts(self) -> list[str]:
@@ -73,9 +77,22 @@ def _are_twins(one: Option, other: Option) -> bool:
     return vectors[0] @ vectors[1] > TWINS and not are_rivals(one.text, other.text)
 
 
+def centrality(key: str, distractors: list[Option]) -> float:
+    """How much more like the other options the key is than any distractor is."""
+    vectors = meanings_of([key, *(option.text for option in distractors)])
+    own, *others = (vectors @ vectors.sum(axis=0)).tolist()
+    return own - max(others)
+
+
+def openness(options: list[Option]) -> float:
+    read = [option.features for option in options if "read" in option.features]
+    likeliest = sorted(read, key=lambda features: -features["appeal"])[:FIRST_FEW]
+    return fmean(features["right"] for features in likeliest) if read else 0
+
+
 def _limits(selection: Selection) -> tuple[float, float]:
     if selection.gap.given:
-        return MOST_RISK_IF_GIVEN, LEAST_GOOD_IF_GIVEN
+        return MOST_RISK if selection.is_open else MOST_RISK_IF_CLOSED, LEAST_GOOD_IF_GIVEN
     # A vocabulary question may offer words of another kind, so long as they are wrong.
     return MOST_RISK, 0 if selection.gap.concepts else LEAST_GOOD
 

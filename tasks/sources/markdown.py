@@ -26,7 +26,7 @@ _FRONT_MATTER = re.compile(
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*(?:\n(?!\[\^).+|\n+(?: {4}|\t).+)*", re.MULTILINE)
 # kramdown's and pandoc's attributes and fences, Liquid and Hugo tags, and admonition openers.
 _DIRECTIVE = re.compile(
-    r"\{:[^{}\n]{0,400}\}|\{[#.][A-Za-z][^{}\n]{0,200}\}|\{%[^{}\n]{0,400}%\}|\{\{[<%][^{}\n]{0,400}\}\}"
+    r"\{:[^{}\n]*\}|\{[#.][A-Za-z][^{}\n]{0,200}\}|\{%[^{}\n]{0,400}%\}|\{\{[<%][^{}\n]{0,400}\}\}"
     r"|^(?:\^|:::.*|!!! .*|\*\[[^\]\n]{1,40}\]:.*)$|(?<=^> )\[![A-Z]+\]",
     re.MULTILINE,
 )

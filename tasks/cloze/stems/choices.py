@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tasks.cloze.stems.article import Article
 from tasks.cloze.stems.chunks import chunks_of
-from tasks.cloze.stems.key_features import gap_features, is_name, supply_features
+from tasks.cloze.stems.key_features import gap_features, handicap, is_name, supply_features
 from tasks.cloze.stems.keys import Key, is_allowed
 from tasks.cloze.stems.scorer import chance
 from tasks.cloze.stems.sentence_features import sentence_features
@@ -26,9 +26,9 @@ KEYS_PER_SENTENCE = 3
 WEIGHED_PER_SENTENCE = 4  # the reader's favourites among the keys that break no rule
 # A gap under FAIR is padding beside SURE ones. A news story has none of those, and there a teacher
 # gets the best that it has, down to LEAST_QUALITY. See "Stems and keys" in docs/benchmarks.md.
-SURE, FAIR, LEAST_QUALITY = 0.6, 0.12, 0.015
+SURE, FAIR, LEAST_QUALITY = 0.6, 0.12, 0.008
 FEW_SURE = 3
-HOPELESS = -5.0  # the reader's logit under which no feature lifts a key to that
+HOPELESS = -5.5  # the reader's logit under which no feature lifts a key to that
 SURELY_LEANS = 1.5  # and the one above which a sentence is no stem at all
 ASKED_BEFORE = 0.3  # multiplies the merit of a key that the collection probably holds
 
@@ -105,7 +105,7 @@ def worth_weighing(readings: list[Reading], article: Article, level: Level | Non
 
 def rate(article: Article, sentence: Sentence, reading: Reading, strategy: Strategy) -> Choice:
     key = reading.key
-    quality = chance("gap", gap_features(article, sentence, *reading))
+    quality = chance("gap", gap_features(article, sentence, *reading)) * handicap(key)
     supply = 1 if key.is_figure else chance("supply", supply_features(article, key))
     merit = strategy.merit(strategy.promise(article, sentence), quality * supply)
     lemma = key.text.lower() if key.is_figure else " ".join(roots(key.text))

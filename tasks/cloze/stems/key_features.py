@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from math import log1p, sqrt
+from math import log1p, prod, sqrt
 
 from tasks.cloze.stems.article import Article
 from tasks.cloze.stems.keys import YEAR, Key
@@ -26,6 +26,21 @@ AROUND_THE_GAP = {
         "opens": rf"^{ARTICLE}{GAP}",
     }.items()
 }
+TERM = r"(?:[\w’.-]+ ){0,2}[\w’.-]+"
+# The labels say whether a gap is worth asking, not how hard it is to find safe distractors for it.
+# Read as whole items, these had a second key several times as often as the rest.
+OPEN_FRAMES = {
+    AROUND_THE_GAP["an example"]: 0.25,
+    re.compile(rf"{GAP}, for (?:instance|example)|{GAP} and other|[Ff]or example, {GAP}[,.]"): 0.25,
+    re.compile(
+        rf"{GAP}, {TERM},? (?:and|or) |, {ARTICLE}{GAP},? (?:and|or) "
+        rf"|, {TERM},? (?:and|or) {ARTICLE}{GAP}[,.]"
+    ): 0.6,
+}
+
+
+def handicap(key: Key) -> float:
+    return prod(factor for frame, factor in OPEN_FRAMES.items() if frame.search(key.stem))
 
 
 def is_name(key: Key, article: Article) -> bool:

@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.cloze.running import through
+from tasks.cloze import select
 from tasks.cloze.profiles import DEFAULT
+from tasks.cloze.vetoes import Selection, centrality
 from tasks.cloze.wording import as_option, in_form
-from tasks.cloze.work import ClozeWork, Gap
+from tasks.cloze.work import ClozeWork, Gap, Option
 from tasks.drafts import Draft
 from tasks.language.cefr import word_level
 from tasks.language.flaws import find_flaws
@@ -113,6 +115,19 @@ def test_a_vocabulary_question_offers_no_word_that_fits():
     stem = "I _____ a book from the library and took it back on Monday."
     found = distractors(stem, "borrowed", given=False, level="A2", concepts=["borrow"])
     assert not {"bought", "took", "got", "stole", "read", "rented"} & set(found)
+
+
+def test_a_spare_distractor_moves_the_key_from_the_centre_of_the_options():
+    def option(text):
+        return Option(text=text, lemma=text, features={"read": 1, "good": 1, "right": 0})
+
+    chosen = [option(text) for text in ("lemon", "purple", "carrot")]
+    selection = Selection(Gap(stem="Mixing red and yellow gives _____.", key="orange"), 3, chosen)
+    assert centrality("orange", selection.chosen) > select.CLEARLY_CENTRAL
+    spare = [option(text) for text in ("pink", "lemonade", "blue")]
+    select._move_key_off_centre(selection, spare, DEFAULT)
+    assert centrality("orange", selection.chosen) < 0
+    assert "carrot" in [each.text for each in spare]
 
 
 def test_an_item_explains_itself():

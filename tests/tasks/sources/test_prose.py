@@ -42,6 +42,7 @@ def texts(markdown):
         "Which of these is false?\n\n1. Bees are mammals.\n2. Bees have wings.",
         "Why do bees dance?\na) They are cold.\nb) They are lost.",
         "Why do bees dance?\nA. They are cold.\nB. They are lost.",
+        '{: summary="' + "This table lists the bees of one hive. " * 20 + '"}',
         'Why do bees dance?\n\n1.  They are cold.\n2.  They are lost.\n{: type="a"}',
         "## References\n\nOkafor, N. (1998). Ants smell their way.\n\n## Ants",
     ],
