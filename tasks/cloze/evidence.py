@@ -91,8 +91,8 @@ class Evidence:
         places = sorted({place for form in forms for place in contrasts().places(form)})
         if self.instance.before.strip() and self.instance.text.istitle() and not self.gap.given:
             # The moon Dactyl is not the metrical foot.
-            sets = contrasts().sets
-            return [p for p in places if not sets[p.number].members[p.member][0].islower()]
+            usual = (contrasts().set(number).members[member][0] for number, member in places)
+            return [place for place, name in zip(places, usual, strict=True) if not name.islower()]
         return places
 
     @cached_property

@@ -88,7 +88,7 @@ def contrast(evidence: Evidence, options: list[Option]) -> Iterator[Features]:
     for option in options:
         found = contrasts().places(option.lemma) or contrasts().places(option.text)
         shared = [(n, member) for n, member in found if n in own and own[n][0] != member]
-        sizes = {number: len(contrasts().sets[number].members) for number, _ in found}
+        sizes = {number: len(contrasts().set(number).members) for number, _ in found}
         yield {
             "key's sets": math.log1p(len(places)),
             "its sets": math.log1p(len(found)),
@@ -106,7 +106,7 @@ def contrast(evidence: Evidence, options: list[Option]) -> Iterator[Features]:
 
 def _fit(evidence: Evidence, number: int, own: int) -> float:
     """How well a contrast set suits the sentence."""
-    others = [names[0] for n, names in enumerate(contrasts().sets[number].members) if n != own]
+    others = [names[0] for n, names in enumerate(contrasts().set(number).members) if n != own]
     meanings = meanings_of(others or [evidence.instance.lemma])
     return float(
         (meanings @ evidence.topic + lexicon().kind_of(meanings) @ evidence.kin_kind / 3).mean()

@@ -59,7 +59,7 @@ def numbers(evidence: Evidence) -> list[str]:
 def contrast_members(evidence: Evidence) -> list[str]:
     votes: Counter[str] = Counter()
     for number, own in evidence.places:
-        members = contrasts().sets[number].members
+        members = contrasts().set(number).members
         for member, names in enumerate(members):
             if member != own:
                 votes[_most_like(evidence.instance.lemma, names)] += 1
@@ -122,7 +122,7 @@ def article(evidence: Evidence) -> list[str]:
 
 
 def _names_of(term: str) -> list[str]:
-    members = (contrasts().sets[number].members[own] for number, own in contrasts().places(term))
+    members = (contrasts().set(number).members[own] for number, own in contrasts().places(term))
     return [term, *(name for names in members for name in names)]
 
 
@@ -177,7 +177,7 @@ def _rivals_of_part(part: str) -> list[str]:
     votes = Counter(
         names[0]
         for number, own in contrasts().places(part)
-        for member, names in enumerate(contrasts().sets[number].members)
+        for member, names in enumerate(contrasts().set(number).members)
         if member != own
     )
     return list(dict.fromkeys(opposites + [name for name, _ in votes.most_common(MANY)]))

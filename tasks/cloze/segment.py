@@ -2,24 +2,18 @@
 
 from collections import Counter
 from itertools import islice
-from math import ceil
 
 from tasks.cloze.stems.article import Article
 from tasks.cloze.stems.choices import (
-    FAIR,
     STRATEGIES,
-    SURE,
     Choice,
-    best_choices,
-    demoted,
-    without_padding,
 )
 from tasks.cloze.stems.clashes import QUIZ_SIZE, find_clashes, without_surplus
 from tasks.cloze.stems.given import plan_rows
-from tasks.cloze.stems.lead_ins import with_lead_in
 from tasks.cloze.stems.order import in_order
 from tasks.cloze.stems.own_keys import choices_for_terms
-from tasks.cloze.stems.screen import Skip, reason_to_skip, refuse_unusable
+from tasks.cloze.stems.screen import Skip, refuse_unusable
+from tasks.cloze.stems.search import find_gaps
 from tasks.cloze.stems.sentences import read_sentences
 from tasks.cloze.stems.shortfall import run_on_notes, why_short
 from tasks.cloze.stems.surroundings import Surroundings
@@ -28,14 +22,9 @@ from tasks.drafts import Draft, Plan, Taken
 from tasks.schema import ClozeRequest, DistractorsRequest
 from tasks.sources.prose import paragraphs
 
-# Reading is this stage's main cost, so the most promising sentences are read first, this many for
-# each question at a time, until there are gaps to spare. Each step settles for a lower quality.
-READ_PER_ITEM, FEWEST_READ, MOST_STEPS = 2.5, 20, 20
-SPARE = 1.8
-SETTLE_FOR = (SURE, 0.3, FAIR, 0.0)
 DRAFTS_PER_ITEM = 3
 SPARE_DRAFTS = 20
-# The later stages drop about a fifth of drafts, and a reserve is needed only then.
+# The later stages drop some drafts, and a reserve is needed only then.
 WORTH, RESERVE_WORTH = 0.85, 0.2
 
 
@@ -52,58 +41,13 @@ def run(request: ClozeRequest | DistractorsRequest, taken: Taken) -> Plan:
         choices, missing = choices_for_terms(request.keys, article, strategy, taken)
         notes += missing
     else:
-        choices, skipped = _choose(request, article, taken)
+        choices, skipped = find_gaps(request, article, taken)
     return Plan(
         drafts=_drafts(without_surplus(choices), request, article),
         wanted=[request.count],
         notes=notes,
         exhausted=why_short(request, len(sentences), skipped),
     )
-
-
-def _choose(
-    request: ClozeRequest, article: Article, taken: Taken
-) -> tuple[list[Choice], Counter[Skip]]:
-    """The gaps worth asking, and why the other sentences have none."""
-    strategy = STRATEGIES[request.profile]
-    reasons = [reason_to_skip(sentence) for sentence in article.sentences]
-    skipped = Counter(reason for reason in reasons if reason)
-    usable = []
-    for sentence, reason in zip(article.sentences, reasons, strict=True):
-        if not reason:
-            usable.append(sentence)
-        elif (
-            strategy.lead_ins
-            and reason is Skip.CONTEXT
-            and (pair := with_lead_in(sentence, article))
-        ):
-            usable.append(pair)
-            skipped[reason] -= 1
-    used = taken([sentence.fingerprint for sentence in usable]) if usable else set()
-    skipped[Skip.ASKED] = len(used)
-    fresh = [sentence for sentence in usable if sentence.fingerprint not in used]
-    fresh.sort(key=lambda sentence: -strategy.promise(article, sentence))
-
-    choices: list[Choice] = []
-    step = max(FEWEST_READ, ceil(READ_PER_ITEM * request.count))
-    for number, start in enumerate(range(0, len(fresh), step)[:MOST_STEPS]):
-        read = fresh[start : start + step]
-        found = list(best_choices(article, read, strategy, request.level))
-        skipped[Skip.NO_KEY] += len(read)
-        choices += found
-        bar = SETTLE_FOR[min(number, len(SETTLE_FOR) - 1)]
-        enough = _distinct([each for each in choices if each.quality >= bar])
-        if enough >= SPARE * request.count or (not found and enough >= request.count):
-            break
-    asked = [sentence for sentence in usable if sentence.fingerprint in used][:step]
-    earlier = list(best_choices(article, asked, strategy, request.level))
-    choices = without_padding(choices, earlier)
-    skipped[Skip.NO_KEY] -= len({choice.sentence for choice in choices})
-    return demoted(choices, earlier), skipped
-
-
-def _distinct(choices: list[Choice]) -> int:
-    return min(len({choice.lemma for choice in choices}), len({c.sentence for c in choices}))
 
 
 def _drafts(choices: list[Choice], request: ClozeRequest, article: Article) -> list[Draft]:

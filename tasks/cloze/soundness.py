@@ -82,7 +82,7 @@ def describe(gap: Gap, instance: Instance) -> None:
 
 def _class_named(sets: set[int], said: set[str]) -> float:
     """How fully the stem says the label of one of these sets, as in "_____ is a noble gas"."""
-    labels = (_root_set(contrasts().sets[number].label) for number in sets)
+    labels = (_root_set(contrasts().set(number).label) for number in sets)
     return max((len(label & said) / (len(label) + 0.5) for label in labels), default=0)
 
 

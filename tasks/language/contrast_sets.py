@@ -5,6 +5,8 @@ label, a colon and the members, best known first; `=` joins the names of one thi
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from tasks.language.letters import unaccented
 from tasks.once import once
 
 FOLDER = Path(__file__).parent / "contrasts"
+CACHED = 50_000
 
 
 class ContrastSet(NamedTuple):
@@ -25,44 +28,61 @@ class Place(NamedTuple):
 
 
 class Contrasts:
+    """A command looks at few of the sets, so each is parsed only when it is needed."""
+
     def __init__(self) -> None:
-        self.sets: list[ContrastSet] = []
-        places = defaultdict(list)
-        for path in sorted(FOLDER.glob("*.txt")):
-            for line in path.read_text(encoding="utf-8").splitlines():
-                label, _, listed = line.partition(": ")
-                members = [member.split("=") for member in listed.split(", ")]
-                for member, names in enumerate(members):
-                    for name in names:
-                        places[_folded(name)].append(Place(len(self.sets), member))
-                self.sets.append(ContrastSet(label, members))
-        self._places = dict(places)
+        texts = (path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.txt")))
+        self._lines = [line for text in texts for line in text.splitlines()]
+        self._holding: dict[str, list[int]] = defaultdict(list)
+        for number, line in enumerate(self._lines):
+            for name in _loosely(line.partition(": ")[2]).replace("=", ", ").split(", "):
+                self._holding[name].append(number)
+        self.set = cache(self._set)
+        self.places = lru_cache(CACHED)(self._places)
 
     def __contains__(self, term: str) -> bool:
-        return _folded(term) in self._places
+        return bool(self.places(term))
 
-    def places(self, term: str) -> list[Place]:
-        return self._places.get(_folded(term), [])
+    def __iter__(self) -> Iterator[ContrastSet]:
+        return map(self.set, range(len(self._lines)))
+
+    def _set(self, number: int) -> ContrastSet:
+        label, _, listed = self._lines[number].partition(": ")
+        return ContrastSet(label, [member.split("=") for member in listed.split(", ")])
+
+    def _places(self, term: str) -> list[Place]:
+        folded = _folded(term)
+        return [
+            Place(number, member)
+            for number in dict.fromkeys(self._holding.get(_loosely(term), ()))
+            for member, names in enumerate(self.set(number).members)
+            for name in names
+            if _folded(name) == folded
+        ]
 
     def rivals(self, term: str) -> set[str]:
         """Every name, in lower case, of whatever some set opposes to this term."""
         return {
             name.lower()
             for number, own in self.places(term)
-            for member, names in enumerate(self.sets[number].members)
+            for member, names in enumerate(self.set(number).members)
             if member != own
             for name in names
         }
 
     def aliases(self, term: str) -> set[str]:
         """The term's other names, in lower case."""
-        names = (self.sets[number].members[member] for number, member in self.places(term))
+        names = (self.set(number).members[member] for number, member in self.places(term))
         return {name.lower() for group in names for name in group} - {term.lower()}
+
+
+def _loosely(text: str) -> str:
+    return unaccented(text).lower().replace("-", " ").replace("’", "'")
 
 
 def _folded(term: str) -> str:
     # Chemical symbols keep their case: He is not "he", nor CO cobalt.
-    return term if len(term) <= 2 else unaccented(term).lower().replace("-", " ").replace("’", "'")
+    return term if len(term) <= 2 else _loosely(term)
 
 
 contrasts = once(Contrasts)

@@ -1,6 +1,7 @@
 """How common a word is."""
 
 from functools import lru_cache
+from itertools import repeat
 
 from tasks.once import once
 
@@ -10,8 +11,10 @@ def _table() -> dict[str, float]:
     from wordfreq import get_frequency_list
 
     # List i holds the words that make up 10 ** (-i / 100) of all text.
-    bands = get_frequency_list("en", "large")
-    return {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
+    table: dict[str, float] = {}
+    for band, words in enumerate(get_frequency_list("en", "large")):
+        table.update(zip(words, repeat(9 - band / 100)))
+    return table
 
 
 @lru_cache(50_000)

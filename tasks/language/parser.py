@@ -19,7 +19,7 @@ def english() -> "Language":
         import spacy
 
         try:
-            return spacy.load(SPACY.file("model"))
+            return spacy.load(SPACY.file("model"), exclude=["senter"])  # it is off anyway
         except (OSError, ValueError) as error:
             raise SPACY.damaged(str(error)) from error
 

@@ -31,7 +31,7 @@ def terms() -> list[str]:
                 continue
             if not LABELLED_OFFENSIVE.search(synset.definition):
                 found[word] = next((name for name in synset.lemmas if name.lower() == word), word)
-    listed = (name for group in contrasts().sets for names in group.members for name in names)
+    listed = (name for group in contrasts() for names in group.members for name in names)
     # The sets know the capitals that a classroom uses; lower case wins where both occur.
     for name in sorted(set(listed)):
         if name.islower() or not found.get(name.lower(), "").islower():

@@ -15,7 +15,7 @@ ADAPTER = WEIGHTS / "reader.safetensors"
 
 
 def build(target: Path) -> None:
-    names = (name for each in contrasts().sets for member in each.members for name in member)
+    names = (name for each in contrasts() for member in each.members for name in member)
     terms = {form for name in names for form in (name, f"{name}s", name.capitalize())}
     export_deberta(deberta.grouped, ADAPTER, target, sorted(terms))
     weights = load_adapter(ADAPTER)

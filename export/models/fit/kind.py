@@ -46,7 +46,7 @@ def fit(listed: list[str], meanings: np.ndarray) -> Net:
     numbers = {term.lower(): number for number, term in enumerate(listed)}
     tight = [
         [numbers[names[0].lower()] for names in group.members]
-        for group in contrasts().sets
+        for group in contrasts()
         if len(group.members) > 1
     ]
     loose = wordnet_groups(numbers)

@@ -28,7 +28,7 @@ def sound_sets(items: Path, random: Random) -> list[list[str]]:
         each if all(option[:1].isupper() for option in each) else list(map(str.lower, each))
         for each in written
     ]
-    listed = [[names[0] for names in each.members] for each in contrasts().sets]
+    listed = [[names[0] for names in each.members] for each in contrasts()]
     listed = [random.sample(members, 4) for members in listed if len(members) > 3]
     return random.sample(written, SETS_PER_SOURCE) + random.sample(listed, SETS_PER_SOURCE)
 

@@ -121,13 +121,13 @@ def test_a_spare_distractor_moves_the_key_from_the_centre_of_the_options():
     def option(text):
         return Option(text=text, lemma=text, features={"read": 1, "good": 1, "right": 0})
 
-    chosen = [option(text) for text in ("lemon", "purple", "carrot")]
+    chosen = [option(text) for text in ("purple", "violet", "lemon")]
     selection = Selection(Gap(stem="Mixing red and yellow gives _____.", key="orange"), 3, chosen)
     assert centrality("orange", selection.chosen) > select.CLEARLY_CENTRAL
-    spare = [option(text) for text in ("pink", "lemonade", "blue")]
+    spare = [option(text) for text in ("carrot", "pink", "blue")]
     select._move_key_off_centre(selection, spare, DEFAULT)
     assert centrality("orange", selection.chosen) < 0
-    assert "carrot" in [each.text for each in spare]
+    assert "lemon" in [each.text for each in spare]
 
 
 def test_an_item_explains_itself():

@@ -101,7 +101,7 @@ def test_phrases_that_people_write_are_told_from_others():
 
 
 def test_every_contrast_set_is_well_formed():
-    for label, members in contrasts().sets:
+    for label, members in contrasts():
         names = [name for member in members for name in member]
         assert len(members) > 1, label
         assert all(name and name == name.strip() and not re.search(":", name) for name in names), (
