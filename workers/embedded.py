@@ -29,7 +29,7 @@ from workers.sweeper import Sweeper
 EXIT_SECONDS = 2.0  # for a stage to finish after Ctrl-C; past that it is handed back
 PREPARE = "itembank.prepare"
 
-_starting = threading.Lock()
+_starting, _preparing = threading.Lock(), threading.Lock()
 _running: "Embedded | None" = None
 
 
@@ -44,9 +44,10 @@ class Transport(memory.Transport):
 
 
 def _prepare(names: list[str]) -> None:
-    for stage in STAGES:
-        if stage.name in names and (prepare := getattr(load(stage), "prepare", None)):
-            prepare()
+    with _preparing:
+        for stage in STAGES:
+            if stage.name in names and (prepare := getattr(load(stage), "prepare", None)):
+                prepare()
 
 
 @cache
@@ -124,7 +125,6 @@ def start() -> Embedded:
         return _running
 
 
-@atexit.register
 def stop(seconds: float = EXIT_SECONDS) -> None:
     """Unfinished jobs stay in the bank, for `itembank jobs resume`."""
     global _running
@@ -132,3 +132,9 @@ def stop(seconds: float = EXIT_SECONDS) -> None:
         if _running is not None:
             _running.stop(seconds)
             _running = None
+
+
+@atexit.register
+def _stop_at_exit() -> None:
+    stop()
+    _preparing.acquire()  # ending a thread while it opens a model would abort the process

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -32,6 +33,14 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     code = run(sys.argv[1:])
+    if embedded := sys.modules.get("workers.embedded"):
+        # A stage may still be inside a model. Python would end its thread as it shuts down, and
+        # ONNX Runtime answers that by aborting the process.
+        embedded.stop()
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(code)
     gc.freeze()  # or Python would search every loaded module and model for garbage as it exits
     sys.exit(code)
 
