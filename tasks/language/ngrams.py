@@ -22,20 +22,24 @@ def _model() -> Any:
     return NGramModel.readfile(get_model_path("en-us/en-us.lm.bin"))
 
 
+def _knows(*words: str) -> bool:
+    return all(_model().prob([word]) != UNKNOWN for word in words)
+
+
 def _lift(first: str, second: str) -> int:
     return _model().prob([second, first]) - _model().prob([second])
 
 
 def lift(first: str, second: str) -> float:
     """How much likelier the second word is after the first, in powers of ten; 0 if unknown."""
-    if UNKNOWN in (_model().prob([first]), _model().prob([second])):
+    if not _knows(first, second):
         return 0.0
     return _lift(first, second) * math.log10(1.0001)
 
 
 def pair_is_listed(first: str, second: str) -> bool:
     """A pair that was never seen scores as its second word plus the first's back-off weight."""
-    if UNKNOWN in (_model().prob([first]), _model().prob([second])):
+    if not _knows(first, second):
         return False
     return all(abs(_lift(first, second) - _lift(first, probe)) > ROUNDING for probe in PROBES)
 

@@ -11,7 +11,7 @@ from export.models.graphs.deberta import HEAD_WIDTH, HEADS, SCALE
 from export.models.sentences import fit
 from tasks.inference.layout import OUTPUTS, SENTENCE
 
-# The top nine layers of twelve. Lower ones would add time and next to nothing else.
+# The top nine layers of twelve. Leaving the rest alone shortens training on a CPU.
 LAYERS: Any = r".*layer\.([3-9]|1[01])\..*(_proj|dense)"
 RANK, HIDDEN = 24, 192
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tasks.cloze.stems.article import Article
 from tasks.cloze.stems.chunks import chunks_of
-from tasks.cloze.stems.key_features import gap_features, handicap, is_name, supply_features
+from tasks.cloze.stems.key_features import gap_features, handicap, is_name
 from tasks.cloze.stems.keys import Key, is_allowed
 from tasks.cloze.stems.scorer import chance
 from tasks.cloze.stems.sentence_features import sentence_features
@@ -48,7 +48,7 @@ class Choice:
 class Strategy:
     keys: Callable[[str], list[Range]]
     promise: Callable[[Article, Sentence], float]  # before any model reads it
-    merit: Callable[[float, float], float]  # from that and the chance of a good item
+    merit: Callable[[Article, Sentence, float], float]  # from the chance of a good item
     lead_ins: bool
 
 
@@ -65,12 +65,14 @@ def fitted_promise(article: Article, sentence: Sentence) -> float:
 
 
 STRATEGIES: dict[ProfileName, Strategy] = {
-    "default": Strategy(possible_keys, fitted_promise, lambda _, good: good, lead_ins=True),
+    "default": Strategy(
+        possible_keys, fitted_promise, lambda article, sentence, good: good, lead_ins=True
+    ),
     # The paper takes sentences by importance, and does not say which of their chunks to take.
     "paper": Strategy(
         keys=chunks_of,
         promise=lambda article, sentence: article.importance(sentence.position),
-        merit=lambda promise, good: promise + good / 100,
+        merit=lambda article, sentence, good: article.importance(sentence.position) + good / 100,
         lead_ins=False,
     ),
 }
@@ -105,9 +107,10 @@ def worth_weighing(readings: list[Reading], article: Article, level: Level | Non
 
 def rate(article: Article, sentence: Sentence, reading: Reading, strategy: Strategy) -> Choice:
     key = reading.key
-    quality = chance("gap", gap_features(article, sentence, *reading)) * handicap(key)
-    supply = 1 if key.is_figure else chance("supply", supply_features(article, key))
-    merit = strategy.merit(strategy.promise(article, sentence), quality * supply)
+    features = gap_features(article, sentence, *reading)  # the supply model's are among them
+    quality = chance("gap", features) * handicap(key)
+    supply = 1 if key.is_figure else chance("supply", features)
+    merit = strategy.merit(article, sentence, quality * supply)
     lemma = key.text.lower() if key.is_figure else " ".join(roots(key.text))
     names_a_person = is_name(key, article) and is_person(key.text.split()[-1])
     return Choice(sentence, key.stem, key.text, lemma, names_a_person, quality, merit)

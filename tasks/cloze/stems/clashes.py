@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tasks.cloze.stems.choices import Choice
-from tasks.cloze.stems.names import LONGEST_NAME
+from tasks.cloze.stems.spans import LONGEST_NAME
 from tasks.language.flaws.words import roots
 
 # Up to this many items a pupil sees together, so that any mention of a key is a hint. A larger

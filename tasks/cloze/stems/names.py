@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tasks.cloze.stems.spans import LONGEST_NAME
 from tasks.language.flaws.words import FUNCTION_WORDS
 from tasks.language.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
-LONGEST_NAME = 6  # tokens
 NAME_LINKS = {"of", "de", "da", "del", "van", "von", "der", "la", "the", "-"}
 
 
