@@ -42,7 +42,7 @@ class Asset:
 
 SPACY = Asset("spacy", "1", "spaCy's English model")
 WORDNET = Asset("wordnet", "1", "WordNet 3.0")
-BERT = Asset("bert", "1", "BERT")
-MINILM = Asset("minilm", "1", "MiniLM")
-LEXICON = Asset("lexicon", "2", "The distractor vocabulary")
-READER = Asset("reader", "1", "The reader of sentences and options")
+BERT = Asset("bert", "2", "BERT")
+MINILM = Asset("minilm", "2", "MiniLM")
+LEXICON = Asset("lexicon", "3", "The distractor vocabulary")
+READER = Asset("reader", "2", "The reader of sentences and options")

@@ -69,6 +69,6 @@ def chain_for(request: Request) -> Chain:
         case SentencesRequest(cloze=True):
             return Chain(CONCEPT_TAG, WRITE + DISTRACT, ASSETS, batch_size=4)
         case SentencesRequest():
-            return Chain(CONCEPT_TAG, WRITE, assets_for(request), batch_size=8)
+            return Chain(CONCEPT_TAG, WRITE, assets_for(request), batch_size=24)
         case _:
             return Chain(LIST_ROWS, FIND_FLAWS, CLOZE_ASSETS)

@@ -21,7 +21,7 @@ from tasks.chains import Stage
 from tasks.drafts import Draft
 from tasks.errors import BadRequest, ItembankError, Unavailable
 from tasks.options import Options
-from workers import blas
+from workers import tuning
 from workers.courier import Courier
 from workers.faults import cause_of, contained, log, patiently
 
@@ -101,7 +101,7 @@ class Runner:
 
         change = None
         with self._lease(claim):
-            with contained("The stage failed", **fields) as fault, blas.one_thread():
+            with contained("The stage failed", **fields) as fault, tuning.for_a_stage():
                 change = self._work(stage, claim)
                 advanced = commit(change, failures=0)
             if error := fault.error:

@@ -35,6 +35,7 @@ def fuse_bert(graph: onnx.ModelProto, config: Any) -> onnx.ModelProto:
 
     options = FusionOptions("bert")
     options.enable_embed_layer_norm = False  # it would need the embeddings in full precision
+    options.enable_skip_layer_norm = False  # left to the session, since it only pays on a GPU
     options.use_multi_head_attention = True  # leaves the projections as MatMuls, to be quantised
     options.enable_shape_inference = False
     fused = optimize_by_fusion(

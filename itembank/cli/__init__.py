@@ -24,7 +24,7 @@ ALLOCATIONS_A_COLLECTION = 100_000
 def main() -> NoReturn:
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     os.environ["PYTHONSAFEPATH"] = "1"  # child processes ignore a `tasks.py` in this folder too
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see workers.blas; this saves starting them
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see workers.tuning; saves starting them
     # We use none, and pydantic would read every installed package's metadata to find them.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for name in ("stdin", "stdout", "stderr"):

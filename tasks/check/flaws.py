@@ -3,6 +3,7 @@
 from tasks.check.kinds import has_odd_one_out
 from tasks.check.second_keys import has_second_key
 from tasks.check.twins import has_twins
+from tasks.cores import side_by_side
 from tasks.drafts import Draft
 from tasks.inference.encoder import minilm
 from tasks.language.flaws import RULES, find_flaws
@@ -22,10 +23,12 @@ EXPLAINS_LIKELINESS = {
 
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
-    for draft in drafts:
+    def check(draft: Draft) -> Draft:
         if item := draft.item:
             item.flaws = flaws_of(Question(item.stem or "", item.key or "", item.distractors or []))
-    return drafts
+        return draft
+
+    return side_by_side(check, drafts)
 
 
 def flaws_of(question: Question) -> list[str]:

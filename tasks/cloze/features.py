@@ -204,4 +204,4 @@ GROUPS: tuple[Callable[[Evidence, list[Option]], Iterator[Features]], ...] = (
 def describe(evidence: Evidence, options: list[Option]) -> None:
     for group in GROUPS:
         for option, features in zip(options, group(evidence, options), strict=True):
-            option.features |= {name: float(value) for name, value in features.items()}
+            option.features.update(zip(features, map(float, features.values()), strict=True))

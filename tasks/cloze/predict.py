@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from tasks.cloze import evidence as prompts
 from tasks.cloze.evidence import WINDOW, Evidence
@@ -13,6 +13,7 @@ from tasks.cloze.profiles import PROFILES, Profile
 from tasks.cloze.rankers import ranker
 from tasks.cloze.wording import like
 from tasks.cloze.work import ClozeWork, Option
+from tasks.cores import ahead
 from tasks.drafts import Draft, cloze_work
 from tasks.inference.encoder import bert, minilm
 from tasks.language.contrast_sets import contrasts
@@ -20,12 +21,10 @@ from tasks.language.lexicon import lexicon
 from tasks.language.net import Net
 from tasks.language.parser import english, parse
 from tasks.options import Options
-from tasks.settings import Settings
 
 # Enough that the checkers leave a choice; more only slow the later stages.
 SHORTLIST = 24
 SAFE = 6
-AT_A_TIME = 2  # gaps that BERT reads ahead
 # The ranker was fitted without articles and levels, so these get places whatever it thinks.
 HEARD_ANYWAY = {"article": 5, "at level": 12}
 
@@ -35,16 +34,14 @@ def prepare() -> None:
 
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
-    profile = PROFILES[options.profile]
-    works, retriever = cloze_work(drafts), ranker().retriever
-    parts = [works[start : start + AT_A_TIME] for start in range(0, len(works), AT_A_TIME)]
-    with ThreadPoolExecutor(1) as helper:
-        # BERT frees the GIL, so it can read the next gaps while Python ranks the last ones' pools.
-        each = map if Settings.read().threads == 1 else helper.map
-        for found in each(lambda part: gather(part, profile, options.seed, retriever), parts):
-            for evidence in found:
-                candidates = pool(evidence, profile)
-                evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, candidates)
+    profile, retriever = PROFILES[options.profile], ranker().retriever
+
+    def read(work: ClozeWork) -> list[Evidence]:
+        return gather([work], profile, options.seed, retriever)
+
+    for evidence in chain.from_iterable(ahead(read, cloze_work(drafts))):
+        candidates = pool(evidence, profile)
+        evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, candidates)
     return drafts
 
 

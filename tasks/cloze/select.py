@@ -12,6 +12,7 @@ from tasks.cloze.second_key import article_says_so, read_options
 from tasks.cloze.vetoes import MOST_RISK, OPEN, VETOES, Selection, centrality, give_away, openness
 from tasks.cloze.wording import as_option
 from tasks.cloze.work import ClozeWork, Option
+from tasks.cores import side_by_side
 from tasks.drafts import Draft
 from tasks.inference.encoder import Span
 from tasks.inference.reader import reader
@@ -66,14 +67,16 @@ ORDERS: dict[str, Callable[[ClozeWork, int], list[Option]]] = {
 
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
-    for draft in drafts:
+    def select(draft: Draft) -> Draft:
         if work := draft.cloze:
             selection, spare = _select(work, PROFILES[options.profile], options.distractors)
             if selection.is_full:
                 draft.item = _item(draft, work, selection, spare, options)
             else:
                 draft.dropped = "too few sound distractors"
-    return drafts
+        return draft
+
+    return side_by_side(select, drafts)
 
 
 def _select(work: ClozeWork, profile: Profile, wanted: int) -> tuple[Selection, list[Option]]:

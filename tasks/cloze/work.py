@@ -1,6 +1,6 @@
 """What the cloze stages know about a draft."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tasks.items import Candidate
 from tasks.terms import GAP, Level
@@ -29,10 +29,11 @@ class Option(BaseModel):
 
     text: str  # as it would stand in the sentence
     lemma: str
-    origins: list[str] = []  # the generators that offered it
+    # Factories, because pydantic takes longer to copy a plain default than to make an option.
+    origins: list[str] = Field(default_factory=list)  # the generators that offered it
     predicted: int | None = None  # its place among BERT's predictions, from 1
     sense: int | None = None
-    features: dict[str, float] = {}
+    features: dict[str, float] = Field(default_factory=dict)
     score: float = 0.0
 
 

@@ -7,18 +7,21 @@ prompt sets.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import partial
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import onnxruntime as ort
 
 from tasks.assets import Asset
-from tasks.inference.session import ORT_ERRORS, device, is_out_of_memory, open_session
+from tasks.inference.batching import Batcher, Shape
+from tasks.inference.session import device, open_session
+from tasks.once import once
 
 LAYERS, HEADS, WIDTH = 6, 12, 768
 END = 2  # BART's decoder also starts from this token
 PAD_TO = 16
+BANDS = ("openers", "easy", "hard", "rest")  # slices of the output layer
 # Rows in a batch. On a CPU more gain nothing, and their caches push the weights out of its own.
 BATCH_ROWS = {"cpu": 144, "cuda": 2048}
 Feeds = dict[str, np.ndarray | ort.OrtValue]
@@ -41,7 +44,7 @@ Written = TypeVar("Written", bound=Row)
 class Prompt(NamedTuple, Generic[Written]):
     tokens: list[int]
     rows: int
-    start: Callable[[int], Written]  # makes a row from its number; called again if memory runs out
+    start: Callable[[int], list[Written]]  # makes that many rows; called again if memory runs out
 
 
 class Line(NamedTuple):
@@ -71,11 +74,11 @@ def empty_past(rows: int, precision: type[np.floating]) -> dict[str, np.ndarray]
 
 class Decoder:
     def __init__(self, asset: Asset) -> None:
-        self._session = cache(lambda name: open_session(asset, name))
-        self._encoder, self._step = self._session("encoder"), self._session("step")
+        self._encoder, self._step = open_session(asset, "encoder"), open_session(asset, "step")
+        self._heads = {band: once(partial(open_session, asset, band)) for band in BANDS}
         half = self._encoder.get_outputs()[0].type == "tensor(float16)"
         self._precision = np.float16 if half else np.float32
-        self._batch_rows = BATCH_ROWS[device()]
+        self._batcher = Batcher(BATCH_ROWS[device()])
         try:
             self.embeddings = np.asarray(np.load(asset.file("embeddings.npy"), mmap_mode="r"))
         except ValueError as error:
@@ -83,28 +86,13 @@ class Decoder:
 
     def write(self, prompts: Sequence[Prompt[Written]]) -> list[list[Written]]:
         """Each prompt's finished rows."""
-        alike = defaultdict(list)
-        for number, prompt in enumerate(prompts):
-            alike[-(-len(prompt.tokens) // PAD_TO) * PAD_TO, prompt.rows].append(number)
-        written: dict[int, list[Written]] = {}
-        for (width, rows), waiting in alike.items():
-            while waiting:
-                batches = -(-len(waiting) * rows // self._batch_rows)
-                batch = waiting[: max(1, len(waiting) // batches)]
-                try:
-                    results = self._write([prompts[number] for number in batch], width)
-                except ORT_ERRORS as error:
-                    if len(batch) == 1 or not is_out_of_memory(error):
-                        raise
-                    self._batch_rows = len(batch) * rows // 2
-                    continue
-                written.update(zip(batch, results, strict=True))
-                del waiting[: len(batch)]
+        shapes = [Shape(each.rows, -(-len(each.tokens) // PAD_TO) * PAD_TO) for each in prompts]
+        written = dict(self._batcher.run(prompts, shapes, self._write))
         return [written[number] for number in range(len(prompts))]
 
     def _write(self, prompts: list[Prompt[Written]], width: int) -> list[list[Written]]:
         each, texts = prompts[0].rows, [prompt.tokens for prompt in prompts]
-        rows = [prompt.start(number) for prompt in prompts for number in range(each)]
+        rows = [row for prompt in prompts for row in prompt.start(each)]
         placed = layout(texts, width)
         words = self.embeddings[np.concatenate(texts)]
         fixed = _run(self._encoder, {**placed, "words": words}) | {"present": placed["present"]}
@@ -127,7 +115,7 @@ class Decoder:
         scored = {}
         for band in {band for bands in wanted for band in bands}:
             needy = [number for number, bands in enumerate(wanted) if band in bands]
-            scored[band] = iter(self._session(band).run(None, {"hidden": hidden[needy]})[0])
+            scored[band] = iter(self._heads[band]().run(None, {"hidden": hidden[needy]})[0])
         going = defaultdict(list)
         for parent, (line, bands) in enumerate(zip(lines, wanted, strict=True)):
             logits = np.concatenate([next(scored[band]) for band in bands])

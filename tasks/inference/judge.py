@@ -9,7 +9,6 @@ from tasks.once import once
 from tasks.sentences.assets import JUDGE
 
 MOST_TOKENS = 128
-VERDICTS = ("not_sampled", "undamaged", "likelihood", "cohesion", "weakest")
 
 
 class Judge(Transformer):
@@ -17,11 +16,11 @@ class Judge(Transformer):
         super().__init__(JUDGE)
         self.tokenizer.enable_truncation(MOST_TOKENS)
 
-    def verdicts(self, sentences: Sequence[str]) -> np.ndarray:
-        """A row for each sentence and a column for each of VERDICTS. Higher is better."""
-        scores = np.empty((len(sentences), len(VERDICTS)), np.float32)
+    def scores(self, sentences: Sequence[str]) -> np.ndarray:
+        """For each sentence, the log odds that it is usable unedited."""
+        scores = np.empty(len(sentences), np.float32)
         for number, output in self.outputs([self.tokenizer.encode(s).ids for s in sentences]):
-            scores[number] = output
+            [scores[number]] = output
         return scores
 
 

@@ -81,17 +81,18 @@ def open_session(asset: Asset, name: str) -> ort.InferenceSession:
     """Open `<name>.onnx`, or on CUDA `<name>.fp16.onnx` where the asset has one."""
     path = asset.file(f"{name}.onnx")
     options = ort.SessionOptions()
-    options.intra_op_num_threads = Settings.read().threads or 0
-    # Spinning threads would take the cores that the other stages need.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.intra_op_num_threads = 1  # `tasks.cores` runs whole calls side by side
     options.enable_mem_pattern = False  # one pattern is kept for each input shape, for ever
-    providers = [CPU]
+    # On a CPU, the fused sum and norm takes five times as long as the two apart.
+    providers, slower = [CPU], ["SkipLayerNormFusion"]
     if device() == "cuda":
-        providers = [CUDA, CPU]
+        providers, slower = [CUDA, CPU], []
         half = path.with_suffix(".fp16.onnx")
         path = half if half.exists() else path
     try:
-        session = ort.InferenceSession(path, options, providers=providers, enable_fallback=False)
+        session = ort.InferenceSession(
+            path, options, providers, enable_fallback=False, disabled_optimizers=slower
+        )
     except ORT_ERRORS as error:
         if is_out_of_memory(error):
             raise NotSetUp(f"There is not enough memory to load {asset.title}.") from error

@@ -1,17 +1,17 @@
 """Run a transformer over many token sequences, in batches."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from tasks.assets import Asset
-from tasks.inference.session import ORT_ERRORS, device, is_out_of_memory, open_session
+from tasks.inference.batching import Batcher, Shape
+from tasks.inference.session import device, open_session
 
 MAX_TOKENS = 512
-# Tokens in a batch. On a CPU larger batches gain nothing and cost memory.
-BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+# Tokens in a batch. On a CPU larger batches gain nothing, and are harder to share out.
+BATCH_TOKENS = {"cpu": 128, "cuda": 16_384}
 # On a CPU only equal lengths share a batch: padding would change the last bits of a result, and
 # with them, now and then, an item.
 PAD_TO = {"cpu": 1, "cuda": 16}
@@ -22,7 +22,7 @@ class Transformer:
     def __init__(self, asset: Asset) -> None:
         self._session = open_session(asset, "encoder")
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._batch_tokens = BATCH_TOKENS[device()]
+        self._batcher = Batcher(BATCH_TOKENS[device()])
         self.tokenizer = Tokenizer.from_file(str(asset.file("tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
@@ -31,21 +31,8 @@ class Transformer:
     def outputs(self, sequences: Sequence[Tokens]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each sequence's number and the model's output for it, in any order."""
         step = PAD_TO[device()]
-        by_width = defaultdict(list)
-        for number, ids in enumerate(sequences):
-            by_width[-(-len(ids) // step) * step].append(number)
-        for width, waiting in by_width.items():
-            while waiting:
-                batch = waiting[: max(1, self._batch_tokens // width)]
-                try:
-                    results = self._run([sequences[number] for number in batch], width)
-                except ORT_ERRORS as error:
-                    if len(batch) == 1 or not is_out_of_memory(error):
-                        raise
-                    self._batch_tokens = len(batch) * width // 2
-                    continue
-                yield from zip(batch, results, strict=True)
-                del waiting[: len(batch)]
+        widths = (-(-len(ids) // step) * step for ids in sequences)
+        return self._batcher.run(sequences, [Shape(width, width) for width in widths], self._run)
 
     def _run(self, batch: list[Tokens], width: int) -> np.ndarray:
         ids = np.zeros((len(batch), width), np.int64)

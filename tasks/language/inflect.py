@@ -24,6 +24,12 @@ def _lemminflect() -> ModuleType:
     return lemminflect
 
 
+@once
+def _inflector() -> ModuleType:
+    _lemminflect().getAllInflections("be")  # or each thread would load the table for itself
+    return _lemminflect()
+
+
 @lru_cache(30_000)
 def inflect(lemma: str, tag: str) -> str:
     """The form of a word or phrase for a Penn tag: `blood cell`, NNS gives `blood cells`."""
@@ -40,7 +46,7 @@ def inflect(lemma: str, tag: str) -> str:
 def _inflect_word(word: str, tag: str) -> str:
     if not word[-1:].islower():
         return word
-    found = _lemminflect().getInflection(word.lower(), tag)
+    found = _inflector().getInflection(word.lower(), tag)
     if not found:
         return word
     shared = next(
@@ -52,7 +58,7 @@ def _inflect_word(word: str, tag: str) -> str:
 
 def listed_forms(lemma: str, tag: str) -> tuple[str, ...]:
     """The forms that the dictionary has for a tag, with no guessing."""
-    return _lemminflect().getInflection(lemma.lower(), tag, inflect_oov=False)
+    return _inflector().getInflection(lemma.lower(), tag, inflect_oov=False)
 
 
 def lemmas(word: str) -> tuple[str, ...]:
@@ -63,7 +69,7 @@ def lemmas(word: str) -> tuple[str, ...]:
 
 def forms(lemma: str) -> set[str]:
     """Every listed inflection of one word, and the word itself."""
-    listed = _lemminflect().getAllInflections(lemma)
+    listed = _inflector().getAllInflections(lemma)
     return {lemma, *(form for group in listed.values() for form in group)}
 
 

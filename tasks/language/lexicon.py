@@ -20,8 +20,8 @@ class Lexicon:
         self.terms = LEXICON.file("terms.txt").read_text(encoding="utf-8").split("\n")
         self._numbers = {term.lower(): number for number, term in enumerate(self.terms)}
         try:
-            self.meanings = np.load(LEXICON.file("meanings.npy"), mmap_mode="r")
-            self.kinds = np.load(LEXICON.file("kinds.npy"), mmap_mode="r")
+            self.meanings = np.asarray(np.load(LEXICON.file("meanings.npy"), mmap_mode="r"))
+            self.kinds = np.asarray(np.load(LEXICON.file("kinds.npy"), mmap_mode="r"))
             self._project = Net.load(LEXICON.file("kind.npz"))
         except (ValueError, OSError) as error:
             raise LEXICON.damaged(str(error)) from error

@@ -16,6 +16,7 @@ ENDINGS = {
     "r": "",
 }
 DETACH = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in ENDINGS.items()}
+DETACHABLE = {pos: tuple(old for old, _ in rules) for pos, rules in DETACH.items()}
 POS_OF_TAG = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 # Bounds each cache, so that a worker's memory stays flat.
 CACHED = 30_000
@@ -52,6 +53,7 @@ class WordNet:
         except ValueError as error:
             raise WORDNET.damaged(str(error)) from error
         self._records = WORDNET.file("synsets.jsonl").read_bytes().split(b"\n")
+        self.base_forms = lru_cache(CACHED)(self._base_forms)
         self.synset = lru_cache(CACHED)(self._synset)
         self.senses = lru_cache(CACHED)(self._senses_of)
         self.ancestors = lru_cache(CACHED)(self._ancestors)
@@ -75,18 +77,21 @@ class WordNet:
         fields = (sense.split() for sense in listed.split(",")) if listed else ()
         return [Sense(p, int(number), int(uses)) for p, number, uses in fields if pos in (None, p)]
 
-    def base_forms(self, word: str, pos: str) -> list[str]:
+    def _base_forms(self, word: str, pos: str) -> list[str]:
         word = word.lower().replace("_", " ")
-        head, _, last = word.rpartition(" ")
-        forms = [word, *self._exceptions[pos].get(word, ()), *self._stems(last, pos, head)]
+        head, space, last = word.rpartition(" ")
+        forms = [word, *self._exceptions[pos].get(word, ())]
+        forms += [(head + space + stem).strip() for stem in self._stems(last, pos)]
         if pos == "v" and head:  # "woke up" inflects its first word
             first, _, rest = word.partition(" ")
-            forms += [f"{stem} {rest}" for stem in self._stems(first, pos, "")]
+            forms += [f"{stem} {rest}" for stem in self._stems(first, pos)]
         return [form for form in dict.fromkeys(forms) if f"{pos} " in self._senses.get(form, "")]
 
-    def _stems(self, word: str, pos: str, before: str) -> list[str]:
-        regular = [word.removesuffix(old) + new for old, new in DETACH[pos] if word.endswith(old)]
-        return [f"{before} {stem}".strip() for stem in self._exceptions[pos].get(word, regular)]
+    def _stems(self, word: str, pos: str) -> list[str]:
+        if listed := self._exceptions[pos].get(word):
+            return listed
+        rules = DETACH[pos] if word.endswith(DETACHABLE[pos]) else ()
+        return [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
 
     @cached_property
     def _plurals(self) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from tasks.settings import FromEnvironment
 
 SHIPPED_ADAPTER = WEIGHTS / "writer.safetensors"
 JUDGE_ADAPTER = WEIGHTS / "judge.safetensors"
-VERSION = "1"  # of the graphs and the shipped adapters
+VERSION = "2"  # of the graphs and the shipped adapters
 
 
 class WriterSettings(FromEnvironment):

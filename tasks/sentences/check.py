@@ -12,7 +12,7 @@ from tasks.sentences.products import MAKERS, Checked, pinning
 from tasks.sentences.quality import chances
 from tasks.sentences.work import PASSED_ON, Attempt, SentenceWork
 
-LAST_RESORT = 0.35  # the least chance for the one sentence of a row that would otherwise get none
+LAST_RESORT = 0.12  # the least chance for the one sentence of a row that would otherwise get none
 
 
 def prepare() -> None:

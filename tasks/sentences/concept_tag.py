@@ -3,27 +3,21 @@
 from collections.abc import Iterator
 from itertools import product
 from math import ceil
-from typing import NamedTuple
 
 from tasks.drafts import Draft, Plan, Taken
 from tasks.errors import BadRequest
 from tasks.language.cefr import word_level
 from tasks.sentences.request import ConceptRow, SentencesRequest, read_row, topic_of, validate
 from tasks.sentences.tagging import tag, unknown_words
-from tasks.sentences.work import PASSED_ON, SentenceWork, Tagged
+from tasks.sentences.work import Product, SentenceWork, Tagged
 from tasks.terms import Level
 
 MOST_FROM_A_DRAFT = 5  # sentences; a larger count is shared out, and so can use more workers
-
-
-class Try(NamedTuple):
-    prompts_each: float  # for each sentence wanted
-    spare_prompts: int
-    least_chance: float
-
-
-# A row that one try leaves short gets the next. The second is small, since most lack only one.
-TRIES = (Try(1, 1, 0.78), Try(0.5, 2, 0.77), Try(1, 2, 0.76), Try(1, 6, 0.75))
+SENTENCES_A_PROMPT = 3  # that a try counts on
+# The least chance of being usable, for each try. A row that one try leaves short gets the next.
+TRIES = (0.6, 0.58, 0.55)
+# A vocabulary question needs a choice of sentences, since few pin their word down.
+EFFORT: dict[Product, int] = {"sentence": 1, "question": 1, "cloze": 3}
 
 
 def run(request: SentencesRequest, taken: Taken) -> Plan:
@@ -46,14 +40,14 @@ def run(request: SentencesRequest, taken: Taken) -> Plan:
 def _tries(work: SentenceWork, row: int, rows: int, topic: str) -> Iterator[Draft]:
     lanes = ceil(work.wanted / MOST_FROM_A_DRAFT)
     wanted = ceil(work.wanted / lanes)
-    for turn, (one, lane) in enumerate(product(TRIES, range(lanes))):
+    for turn, (least_chance, lane) in enumerate(product(TRIES, range(lanes))):
         settings = {
             "turn": turn,
             "wanted": wanted,
-            "prompts": int(one.prompts_each * wanted * PASSED_ON[work.product]) + one.spare_prompts,
-            "least_chance": one.least_chance,
+            "prompts": ceil(wanted / SENTENCES_A_PROMPT) * EFFORT[work.product],
+            "least_chance": least_chance,
             # A question on an odd sentence would test nothing.
-            "last_try": one is TRIES[-1] and not lane and work.product != "cloze",
+            "last_try": least_chance == TRIES[-1] and not lane and work.product != "cloze",
         }
         yield Draft(
             index=turn * rows + row,

@@ -9,6 +9,8 @@ from tasks.sentences.profiles import PROMPTS
 from tasks.sentences.vocabulary import vocabulary
 from tasks.sentences.writing import decoder
 
+LAST_PUSH = 3  # more prompts, for a row that would otherwise get no sentence at all
+
 
 def prepare() -> None:
     decoder()
@@ -17,6 +19,9 @@ def prepare() -> None:
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
     works = [(draft, draft.sentence) for draft in drafts if draft.sentence]
+    for draft, work in works:
+        if work.last_try and not draft.earlier:
+            work.prompts += LAST_PUSH
     # The number of earlier sentences is in the seed so that asking again gives new ones.
     prompts = [
         PROMPTS[options.profile](

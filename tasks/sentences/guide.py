@@ -14,7 +14,7 @@ from tasks.terms import LEVELS
 
 ONE_LEVEL_UP_COST = 2.5  # nats
 # Short sentences have few chances to differ, and long ones many to go wrong.
-TEMPERATURES = {"A1": 0.8, "A2": 0.6, "B1": 0.5, "B2": 0.5, "C1": 0.5, "C2": 0.5}
+TEMPERATURES = {"A1": 0.55, "A2": 0.4, "B1": 0.35, "B2": 0.35, "C1": 0.35, "C2": 0.35}
 # The model's pet words. A row with no sentence yet takes them as said before.
 HABITS = "politician policy company employee testament widespread significant"
 SMALL_TOKENS = 110  # BART numbers its tokens by frequency, and these few may well be repeated

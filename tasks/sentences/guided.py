@@ -4,6 +4,7 @@ Nothing is forced. A constraint takes choices away, and a row whose model badly 
 is given up, because what follows a forced word is word salad. Other rows make up for it.
 """
 
+from functools import partial
 from math import exp, inf
 from random import Random
 
@@ -20,15 +21,16 @@ from tasks.sentences.vocabulary import BARRED, ENDS_HERE, Run, vocabulary
 from tasks.sentences.work import SentenceWork, Tagged
 from tasks.sentences.writing import Writing, decoder, log_total
 
-ROWS = 3  # for each prompt
+ROWS = 6  # for each prompt
 OPENING, OPENING_TEMPERATURE = 2, 1.0  # tokens; how a sentence opens sets its scene
 # All of these are in nats.
 IN_SIGHT = 6.0  # tokens further below the best are never looked at
 GIVE_UP = 3.5  # how much a constraint may cost at one token
 ALLOWANCE, ALLOWANCE_A_TOKEN = 6.0, 1.1  # a row less likely than this seldom passes the judge
 CHOICE = 2.5  # tokens further below the best allowed one are never drawn
-CONCEPT_BONUS, SPELLING_BONUS, REPEAT_COST = 0.7, 3.0, 3.0
+CONCEPT_BONUS, SPELLING_BONUS, REPEAT_COST = 0.4, 3.0, 3.0
 SAID_BEFORE_COST = 1.5  # for the words that the collection's sentences have already added
+RIVAL_COST = 2.5  # for another row's word, since near-copies are dropped in the end
 MOST_CHOICES = 12
 
 
@@ -48,9 +50,15 @@ def prompts(work: SentenceWork, earlier: list[str], random: Random) -> list[Prom
         # About an everyday word the model strains at C2, and does better at C1 with C2's length.
         level = "C1" if work.pitch == "C2" and work.everyday and number % 2 else work.pitch
         text, seed = prompt(concepts, level, lengths[number % len(aim)]), random.random()
-        return Prompt(vocabulary().tokens(text), ROWS, lambda row: Guided(f"{seed} {row}", guide))
+        return Prompt(vocabulary().tokens(text), ROWS, partial(_rivals, seed, guide))
 
     return [one(number) for number in range(work.prompts)]
+
+
+def _rivals(seed: float, guide: Guide, count: int) -> list[Writing]:
+    """The rows of one prompt. They always share a batch, so each may see the others' words."""
+    first_users: dict[int, Writing] = {}
+    return [Guided(f"{seed} {row}", guide, first_users) for row in range(count)]
 
 
 def _hinted_role(concept: Tagged, work: SentenceWork) -> Role | None:
@@ -58,8 +66,9 @@ def _hinted_role(concept: Tagged, work: SentenceWork) -> Role | None:
 
 
 class Guided(Writing):
-    def __init__(self, seed: str, guide: Guide) -> None:
+    def __init__(self, seed: str, guide: Guide, first_users: dict[int, Writing]) -> None:
         super().__init__(seed)
+        self._first_users = first_users
         self._guide = guide
         self._word: Run = ()
         self._met = [0] * len(guide.spellings)  # how many words of each concept are written
@@ -92,6 +101,8 @@ class Guided(Writing):
         heat = OPENING_TEMPERATURE if len(self.tokens) < OPENING else self._guide.temperature
         [token] = self.random.choices(choices, [exp((allowed[t] - top) / heat) for t in choices])
         self.tokens.append(token)
+        if token > SMALL_TOKENS and token not in onward and token not in self._guide.first_tokens:
+            self._first_users.setdefault(token, self)
         self.log_probabilities.append(raw[token] - log_total(seen))
         self._word, self._met = (
             ((*self._word, token), self._met) if token in onward else ((token,), met)
@@ -133,6 +144,8 @@ class Guided(Writing):
             allowed[token] -= REPEAT_COST * (token > SMALL_TOKENS)
         for token in allowed.keys() & guide.stale:
             allowed[token] -= SAID_BEFORE_COST
+        for token in allowed.keys() & self._first_users:
+            allowed[token] -= RIVAL_COST * (self._first_users[token] is not self)
         for number, (count, starts) in enumerate(zip(met, guide.starts, strict=True)):
             if count < len(starts):
                 early = number in guide.waits_for and not met[guide.waits_for[number]]

@@ -24,7 +24,7 @@ def _weights() -> np.ndarray:
 
 def features(attempts: list[tuple[Attempt, SentenceWork]]) -> np.ndarray:
     readings = [_readings(attempt.text, work) for attempt, work in attempts]
-    verdicts = iter(judge().verdicts([text for texts in readings for text in texts]))
+    scores = iter(judge().scores([text for texts in readings for text in texts]))
     return np.array(
         [
             [
@@ -34,7 +34,7 @@ def features(attempts: list[tuple[Attempt, SentenceWork]]) -> np.ndarray:
                 # With few concepts there is much to choose from, so every sentence is less likely.
                 1 / len(work.concepts),
                 attempt.likelihood / len(work.concepts),
-                *np.max([next(verdicts) for _ in texts], axis=0),
+                max(next(scores) for _ in texts),
             ]
             for (attempt, work), texts in zip(attempts, readings, strict=True)
         ]

@@ -12,14 +12,15 @@ from tasks.sentences.work import SentenceWork
 from tasks.sentences.writing import Writing, log_total
 
 TOP_K, MOST_TOKENS = 50, 64  # the paper's, section 3.2
-ROWS = 6  # for each prompt, since the checks drop most
+ROWS = 24  # for each prompt, since the checks drop most
 
 
 def prompts(work: SentenceWork, earlier: list[str], random: Random) -> list[Prompt[Writing]]:
     text = prompt([(concept.text, concept.role) for concept in work.concepts], work.level)
 
     def one(seed: float) -> Prompt[Writing]:
-        return Prompt(vocabulary().tokens(text), ROWS, lambda row: Sampled(f"{seed} {row}"))
+        tokens = vocabulary().tokens(text)
+        return Prompt(tokens, ROWS, lambda rows: [Sampled(f"{seed} {n}") for n in range(rows)])
 
     return [one(random.random()) for _ in range(work.prompts)]
 

@@ -30,11 +30,11 @@ def load() -> Any:
 
 def scores(model: Any, tokens: torch.Tensor, pools: torch.Tensor) -> torch.Tensor:
     """From a batch of layouts to [batch, subjects, outputs]."""
-    one, other = (pools @ _states(model, *tokens)[:, None]).unbind(2)
+    one, other = (pools @ states(model, *tokens)[:, None]).unbind(2)
     return model.head(torch.cat([one, other, one * other], -1)).float()
 
 
-def _states(model: Any, ids: Any, places: Any, groups: Any) -> Any:
+def states(model: Any, ids: Any, places: Any, groups: Any) -> Any:
     """The library's own forward pass takes only one table of distances for a whole batch."""
     x = model.embeddings.LayerNorm(model.embeddings.word_embeddings(ids))
     seen = (groups[:, None] == SENTENCE) | (groups[:, None] == groups[..., None])

@@ -30,7 +30,9 @@ class Builder:
         return name
 
     def output(self, name: str, value: str, kind: type[np.generic]) -> None:
-        self._nodes.append(helper.make_node("Cast", [value], [name], to=_onnx_type(kind)))
+        # ONNX Runtime drops an Identity, but copies for a Cast even to the same type.
+        cast = value if kind is self.precision else self.op("Cast", value, to=_onnx_type(kind))
+        self._nodes.append(helper.make_node("Identity", [cast], [name]))
         self._outputs.append(helper.make_tensor_value_info(name, _onnx_type(kind), None))
 
     def real(self, value: str) -> str:

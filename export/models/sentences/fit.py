@@ -48,13 +48,6 @@ def padded(rows: Sequence[Sequence[int]], fill: int) -> torch.Tensor:
     return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows])
 
 
-def pooled_scores(model: Any, tokens: torch.Tensor) -> torch.Tensor:
-    """An encoder's `head` over its mean token, as `graphs.deberta` computes it."""
-    real = (tokens != 0).long()
-    hidden = model(tokens, real).last_hidden_state
-    return model.head((hidden * real[..., None]).sum(1) / real.sum(1, keepdim=True)).float()
-
-
 def add_lora(model: Any, layers: list[str], rank: int) -> None:
     """Alpha equals the rank, so merging needs no factor."""
     # It warns of a release to come, which our pinned version is not.

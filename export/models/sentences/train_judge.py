@@ -1,21 +1,24 @@
-"""Train the judge of sense: `python -m export.models.sentences.train_judge --help`."""
+"""Pretrain the judge of sense: `python -m export.models.sentences.train_judge --help`."""
 
 import argparse
 import json
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
 from torch.nn import functional
 from transformers import DebertaV2Model
 
+from export.models.fit.reader_net import states
 from export.models.sentences import fit
 from export.models.sentences.corpus import read_lines
 from export.models.sentences.judge_data import Lesson, damaged, prompts, sampled, scored
 from export.models.sentences.label import Labelled
 from export.models.sentences.teacher import Teacher
 from export.models.sentences.train import load_writer, read_corpus
+from tasks.inference.layout import PADDING, SENTENCE
 
 RANK, LAYERS = 48, ["query_proj", "key_proj", "value_proj", "dense"]
 BATCH, RATE, EPOCHS = 768 if fit.ON_GPU else 4, 1e-3, 4
@@ -42,12 +45,23 @@ def lessons(
     return list(scored(teacher, found))
 
 
-def train_judge(taught: list[Lesson], base: Path, out: Path, minutes: float) -> Path:
-    model = DebertaV2Model.from_pretrained(
-        base, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-    )
+def load_judge(base: Path, outputs: int) -> Any:
+    model = DebertaV2Model.from_pretrained(base, hidden_dropout_prob=0.0)
     fit.add_lora(model, LAYERS, RANK)
-    model.head = torch.nn.Linear(model.config.hidden_size, len(Lesson._fields) - 1)
+    model.head = torch.nn.Linear(model.config.hidden_size, outputs)
+    return model
+
+
+def scores(model: Any, tokens: torch.Tensor) -> torch.Tensor:
+    """The head over the mean token, as `graphs.deberta` computes it."""
+    real = (tokens != 0).long()
+    places = torch.arange(tokens.shape[1], device=tokens.device).expand_as(tokens)
+    hidden = states(model, tokens, places, torch.where(tokens != 0, SENTENCE, PADDING))
+    return model.head((hidden * real[..., None]).sum(1) / real.sum(1, keepdim=True)).float()
+
+
+def train_judge(taught: list[Lesson], base: Path, out: Path, minutes: float) -> Path:
+    model = load_judge(base, outputs=len(Lesson._fields) - 1)
     tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
     tokenizer.no_padding()
     rows = [row.ids for row in tokenizer.encode_batch([lesson.text for lesson in taught])]
@@ -60,7 +74,7 @@ def train_judge(taught: list[Lesson], base: Path, out: Path, minutes: float) -> 
         return fit.padded([rows[number][:40] for number in chosen], 0), targets[chosen]
 
     def loss_of(tokens: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
-        said = fit.pooled_scores(model, tokens)
+        said = scores(model, tokens)
         known, wanted = ~wanted.isnan(), wanted.nan_to_num()
         yes_or_no = functional.binary_cross_entropy_with_logits(said, wanted, reduction="none")
         number = functional.smooth_l1_loss(said, wanted, reduction="none")

@@ -1,13 +1,13 @@
 """When two words are the same, of one family, or mean the same."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from tasks.language.letters import unaccented
 from tasks.language.wordnet import wordnet
 
 WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
-POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+POSSESSIVE = re.compile(r"['’](?<=\w.)s\b")  # a pattern that opens with a mark is found sooner
 remembered = lru_cache(maxsize=100_000)
 
 
@@ -76,7 +76,12 @@ def _uses(lemma: str) -> int:
 
 def roots(text: str) -> list[str]:
     """The roots of a text's content words."""
-    return [root(word) for word in words_of(text) if word not in FUNCTION_WORDS]
+    return list(map(root, _content_words(text)))
+
+
+@lru_cache(5_000)  # every candidate is compared with the same stem and key
+def _content_words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in words_of(text) if word not in FUNCTION_WORDS)
 
 
 def without_article(phrase: str) -> str:
@@ -153,9 +158,8 @@ def _is_often(word: str, pos: str) -> bool:
 
 def shown_words(stem: str, phrase: str) -> list[str]:
     """The phrase's content words that the stem shows, as they are or through a relative."""
-    seen = set(words_of(stem)) - FUNCTION_WORDS
-    content = (word for word in words_of(phrase) if word not in FUNCTION_WORDS)
-    return [word for word in content if any(same_family(word, other) for other in seen)]
+    seen = _content_words(stem)
+    return [word for word in _content_words(phrase) if any(map(partial(same_family, word), seen))]
 
 
 def shows(stem: str, key: str) -> bool:
@@ -164,8 +168,8 @@ def shows(stem: str, key: str) -> bool:
         return True
     if any(abbreviates(short, key) for short in re.findall(r"\b[A-Z][A-Z.]+s?\b", stem)):
         return True
-    initials = "".join(word[0] for word in words_of(stem) if word not in FUNCTION_WORDS)
-    return key.isupper() and len(key) > 2 and key.lower() in initials
+    initials = (word[0] for word in _content_words(stem))
+    return key.isupper() and len(key) > 2 and key.lower() in "".join(initials)
 
 
 @remembered

@@ -4,6 +4,7 @@ import pytest
 from tokenizers import Tokenizer
 
 from tasks.inference import decoder as module
+from tasks.inference.batching import Batcher
 from tasks.inference.decoder import END, Decoder, Prompt
 from tasks.inference.session import CPU, CUDA, device
 from tasks.language.vectors import unit
@@ -41,7 +42,8 @@ def tokens(ensure_assets):
 def prompts(tokens):
     def prompt(asked, text):
         # The second row shares two tokens with the first, and then goes its own way.
-        return Prompt(tokens(asked), 2, lambda row: Dictated(text[:2] + text[2 + row :]))
+        rows = [text, text[:2] + text[3:]]
+        return Prompt(tokens(asked), 2, lambda count: list(map(Dictated, rows)))
 
     return [prompt(asked, tokens(text)) for asked, text in PAIRS]
 
@@ -72,7 +74,7 @@ def test_the_graphs_agree_with_transformers(decoder, prompts):
     model = load_writer(source(), adapter()).eval()
     for prompt, rows in zip(prompts, decoder.write(prompts), strict=True):
         for number, row in enumerate(rows):
-            target = torch.tensor([[END, *prompt.start(number).tokens]])
+            target = torch.tensor([[END, *prompt.start(2)[number].tokens]])
             with torch.inference_mode():
                 true = model(torch.tensor([prompt.tokens]), decoder_input_ids=target)
             cosines = (unit(true.last_hidden_state[0].numpy()) * unit(np.array(row.states))).sum(1)
@@ -100,7 +102,8 @@ def test_a_batch_that_runs_out_of_memory_is_halved(decoder, prompts, monkeypatch
 
     expected = states(decoder.write(prompts[:2] * 3))
     monkeypatch.setattr(module, "_run", cramped)
-    monkeypatch.setattr(decoder, "_batch_rows", 12)
+    monkeypatch.setattr(decoder, "_batcher", Batcher(12))
+    monkeypatch.setenv("ITEMBANK_THREADS", "1")
     assert np.allclose(states(decoder.write(prompts[:2] * 3)), expected, atol=0.1)
     assert (sizes[0], sizes[-1]) in ((6, 1), (6, 2))
 

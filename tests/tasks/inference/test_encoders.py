@@ -5,6 +5,7 @@ import pytest
 
 from export.models import checkpoints
 from tasks.inference import layout
+from tasks.inference.batching import Batcher
 from tasks.inference.encoder import Span, bert, minilm
 from tasks.inference.reader import reader
 from tasks.inference.session import PROBE, device
@@ -85,9 +86,12 @@ def test_batches_shrink_after_running_out_of_memory(monkeypatch):
 
     expected = model.embed(["cat"])[0]
     monkeypatch.setattr(model, "_run", cramped)
-    monkeypatch.setattr(model, "_batch_tokens", 512)
+    monkeypatch.setattr(model, "_batcher", Batcher(512))
+    monkeypatch.setenv("ITEMBANK_THREADS", "1")
     np.testing.assert_allclose(model.embed(["cat"] * 8), [expected] * 8, atol=1e-2)
-    assert sizes == [8, 4, 2, 2, 2, 2]
+    assert sizes == [8, 4, 2, 2, 4, 2, 2]
+    model.embed(["cat"] * 4)
+    assert sizes[7:] == [2, 2]
 
 
 STEM = "Red blood cells carry _____ from the lungs to the tissues."
