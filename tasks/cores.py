@@ -7,7 +7,7 @@ between calls, and gains little on a single sentence.
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -16,6 +16,8 @@ from tasks.settings import Settings
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
+
+PARTS_A_CORE = 4
 
 _thread = threading.local()
 
@@ -33,15 +35,17 @@ def _lanes(count: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count, "itembank-lane", setattr, (_thread, "is_lane", True))
 
 
-def ahead(work: Callable[[Given], Made], given: Iterable[Given]) -> Iterator[Made]:
-    """The results in order. Other cores work on the next while the caller uses each.
-
-    `work` must not depend on the order in which the items are done.
-    """
-    items = list(given)
-    count = cores() if len(items) > 1 else 1
-    return map(work, items) if count == 1 else _lanes(count).map(work, items)
+def in_parts(items: list[Given]) -> list[list[Given]]:
+    """Runs of items, few enough to be batched and enough for the cores to finish together."""
+    size = max(1, len(items) // (PARTS_A_CORE * cores())) if cores() > 1 else len(items) + 1
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def side_by_side(work: Callable[[Given], Made], given: Iterable[Given]) -> list[Made]:
-    return list(ahead(work, given))
+    """The results in order. `work` must not depend on the order in which the items are done."""
+    items = list(given)
+    count = cores() if len(items) > 1 else 1
+    if count == 1:
+        return list(map(work, items))
+    # Unless threads are rationed, one more stands in for whichever is waiting for the GIL.
+    return list(_lanes(Settings.read().threads or count + 1).map(work, items))

@@ -1,7 +1,7 @@
-"""With no broker set, a command runs its own jobs: the same Celery tasks, on two threads.
+"""With no broker set, a command runs its own jobs: the same Celery tasks, on threads.
 
-One thread serves each queue. ONNX Runtime releases the GIL, so while one batch is in a model
-stage another goes through the Python ones.
+One thread serves each queue and, given a second core, one more the gpu queue. ONNX Runtime releases
+the GIL, so while one batch is in a model stage another goes through the Python ones.
 """
 
 import atexit
@@ -18,6 +18,7 @@ from kombu.transport import memory
 from db.engine import reading
 from db.jobs import views
 from tasks.chains import STAGES, Stage
+from tasks.cores import cores
 from workers.app import App, make_app
 from workers.courier import Courier
 from workers.faults import contained
@@ -51,7 +52,7 @@ def _prepare(names: list[str]) -> None:
 
 
 @cache
-def _app(queue: str) -> App:
+def _app(number: int, queue: str) -> App:
     """An app whose worker serves the queue for as long as the process lives."""
     app = make_app()
     app.task(_prepare, name=PREPARE, shared=False, lazy=False)
@@ -70,14 +71,15 @@ def _app(queue: str) -> App:
         app.set_current()  # for this thread alone, so a caller's own Celery app is left as it is
         worker.start()
 
-    threading.Thread(target=serve, name=f"itembank-{queue}", daemon=True).start()
+    threading.Thread(target=serve, name=f"itembank-{queue}-{number}", daemon=True).start()
     return app
 
 
 class Embedded:
     def __init__(self) -> None:
-        self.worker = identify(QUEUES, slots=len(QUEUES), embedded=True)
-        self.apps = [_app(queue) for queue in QUEUES]
+        served = [*QUEUES, "gpu"] if cores() > 1 else QUEUES
+        self.worker = identify(QUEUES, slots=len(served), embedded=True)
+        self.apps = [_app(number, queue) for number, queue in enumerate(served)]
         self.courier = Courier(self.apps[0], self.worker.owner)
         self.sweeper = Sweeper(self.worker, self.courier, lambda: [os.getpid()])
         self._prepared: set[Stage] = set()

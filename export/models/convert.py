@@ -46,6 +46,26 @@ def fuse_bert(graph: onnx.ModelProto, config: Any) -> onnx.ModelProto:
     return fused.model
 
 
+def narrow_last_layer(model: onnx.ModelProto) -> None:
+    """Add an input `wanted`, of (row, place) pairs, and give only those tokens' states.
+
+    After the last attention no token sees another, so the others need not be finished.
+    """
+    nodes = list(model.graph.node)
+    last = max(n for n, node in enumerate(nodes) if node.op_type == "MultiHeadAttention")
+    [queries] = (node for node in nodes if node.output[0] == nodes[last].input[0])
+    narrowed = {name: f"{name}.wanted" for name in (nodes[last].output[0], queries.input[0])}
+    for node in nodes[last + 1 :]:
+        node.input[:] = [narrowed.get(name, name) for name in node.input]
+    nodes[last + 1 : last + 1] = [
+        helper.make_node("GatherND", [whole, "wanted"], [part]) for whole, part in narrowed.items()
+    ]
+    del model.graph.node[:], model.graph.value_info[:]
+    model.graph.node.extend(nodes)
+    model.graph.input.append(helper.make_tensor_value_info("wanted", onnx.TensorProto.INT64, None))
+    model.graph.output[0].type.tensor_type.ClearField("shape")
+
+
 def halve(graph: onnx.ModelProto) -> onnx.ModelProto:
     """An fp16 copy for GPUs, with the same inputs and outputs."""
     from onnxruntime.transformers.onnx_model import OnnxModel
@@ -66,7 +86,9 @@ def save(graph: onnx.ModelProto, path: Path) -> None:
 
 def sample_input(tokenizer: Path) -> dict[str, np.ndarray]:
     ids = np.array([Tokenizer.from_file(str(tokenizer)).encode(SAMPLE_TEXT).ids])
-    return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+    mask = np.ones_like(ids)
+    wanted = np.argwhere(mask)[None]
+    return {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids, "wanted": wanted}
 
 
 def save_for_each_device(graph: onnx.ModelProto, sample: dict[str, np.ndarray], path: Path) -> None:

@@ -32,7 +32,7 @@ WATCHED = ("-", "!", "?", ";", ":", ' "', " (")
 
 
 def spelling_tables(tokenizer: Tokenizer) -> Tables:
-    words = _words()
+    words = writers_words()
     spelt = {word: tokenizer.encode(f" {word}", add_special_tokens=False).ids for word in words}
     # For each run of tokens, the easiest word that each next token leads to.
     onward: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
@@ -60,7 +60,7 @@ def spelling_tables(tokenizer: Tokenizer) -> Tables:
     )
 
 
-def _words() -> dict[str, int]:
+def writers_words() -> dict[str, int]:
     listed = [word for word in top_n_list("en", FORMS) if word.isalpha() and word.isascii()]
     words = [word for word in listed if len(word) > 1 and lemmas(word) and not UNFIT.search(word)]
     names = [form for word in listed[:8000] for form in (word.title(), word.upper())]

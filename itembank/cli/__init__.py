@@ -7,7 +7,8 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from types import ModuleType, SimpleNamespace
+from typing import NoReturn, cast
 
 import click
 
@@ -27,6 +28,8 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see workers.tuning; saves starting them
     # We use none, and pydantic would read every installed package's metadata to find them.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # spaCy would import its whole command line, a fifth of a second, for this one function.
+    sys.modules["spacy.cli.info"] = cast(ModuleType, SimpleNamespace(info=None))
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed, as some schedulers leave it
             setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tasks.cloze.instances import head_at
 from tasks.cloze.relations import share_as
-from tasks.cloze.work import Gap, Instance, Option
+from tasks.cloze.work import AS_ANSWER, Gap, Instance, Option
 from tasks.language.cefr import word_level
 from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws.options import alike
@@ -154,7 +154,7 @@ def grammar(gap: Gap, instance: Instance, option: Option) -> str | None:
 
 def fits(gap: Gap, instance: Instance, option: Option) -> str | None:
     """A made-up sentence states no fact, so any word that reads well in it is right."""
-    if gap.concepts and option.features.get("answer, first piece", -math.inf) > READS_WELL:
+    if gap.concepts and option.features.get(AS_ANSWER, -math.inf) > READS_WELL:
         return "fits the sentence too"
     return None
 

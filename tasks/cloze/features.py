@@ -9,7 +9,7 @@ import numpy as np
 
 from tasks.cloze.evidence import Evidence, meanings_of
 from tasks.cloze.relations import Relations, share_as, usual_senses
-from tasks.cloze.work import Option
+from tasks.cloze.work import AS_ANSWER, Option
 from tasks.inference.encoder import bert
 from tasks.language.contrast_sets import contrasts
 from tasks.language.flaws.words import roots
@@ -53,7 +53,7 @@ def predictions(evidence: Evidence, options: list[Option]) -> Iterator[Features]
             "kin, last word": kin[last],
             "kin, place": place,
             "answer": answers[pieces[0]] if single else FLOOR,
-            "answer, first piece": answers[pieces[0]],
+            AS_ANSWER: answers[pieces[0]],
             "answer, last word": answers[last],
             "key as answer": answers[own[0]],
             "likeliest answer": likeliest,
@@ -204,4 +204,4 @@ GROUPS: tuple[Callable[[Evidence, list[Option]], Iterator[Features]], ...] = (
 def describe(evidence: Evidence, options: list[Option]) -> None:
     for group in GROUPS:
         for option, features in zip(options, group(evidence, options), strict=True):
-            option.features.update(zip(features, map(float, features.values()), strict=True))
+            option.features.update(features)

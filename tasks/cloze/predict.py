@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from itertools import chain
 
 from tasks.cloze import evidence as prompts
 from tasks.cloze.evidence import WINDOW, Evidence
@@ -12,13 +11,13 @@ from tasks.cloze.instances import lead_of, read_instances
 from tasks.cloze.profiles import PROFILES, Profile
 from tasks.cloze.rankers import ranker
 from tasks.cloze.wording import like
-from tasks.cloze.work import ClozeWork, Option
-from tasks.cores import ahead
+from tasks.cloze.work import AS_ANSWER, ClozeWork, Option
+from tasks.cores import side_by_side
 from tasks.drafts import Draft, cloze_work
 from tasks.inference.encoder import bert, minilm
 from tasks.language.contrast_sets import contrasts
 from tasks.language.lexicon import lexicon
-from tasks.language.net import Net
+from tasks.language.net import Net, table
 from tasks.language.parser import english, parse
 from tasks.options import Options
 
@@ -36,12 +35,12 @@ def prepare() -> None:
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
     profile, retriever = PROFILES[options.profile], ranker().retriever
 
-    def read(work: ClozeWork) -> list[Evidence]:
-        return gather([work], profile, options.seed, retriever)
+    def predict(work: ClozeWork) -> None:
+        for evidence in gather([work], profile, options.seed, retriever):
+            candidates = pool(evidence, profile)
+            evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, candidates)
 
-    for evidence in chain.from_iterable(ahead(read, cloze_work(drafts))):
-        candidates = pool(evidence, profile)
-        evidence.instance.options = SHORTLISTS[profile.shortlist](evidence, candidates)
+    side_by_side(predict, cloze_work(drafts))
     return drafts
 
 
@@ -52,16 +51,13 @@ def gather(works: list[ClozeWork], profile: Profile, seed: int, retriever: Net) 
         work.lead = lead_of(work.gap.key)
         work.instances = read_instances(work.gap, sentence, profile.split)
     pairs = [(work.gap, instance) for work in works for instance in work.instances]
-    answers = bert().predictions([prompts.masked(instance) for _, instance in pairs], WINDOW)
-    found = [
-        Evidence(gap, instance, random.Random(f"{seed} {gap.stem}"), retriever, row)
-        for (gap, instance), row in zip(pairs, answers, strict=True)
+    asked = [prompts.masked, *([prompts.listed] if "listed" in profile.generators else [])]
+    spans = [prompt(instance) for _, instance in pairs for prompt in asked]
+    answers = bert().predictions(spans, WINDOW).reshape(-1, len(asked), len(bert().pieces))
+    return [
+        Evidence(gap, instance, random.Random(f"{seed} {gap.stem}"), retriever, *rows)
+        for (gap, instance), rows in zip(pairs, answers, strict=True)
     ]
-    if "listed" in profile.generators:
-        kin = bert().predictions([prompts.listed(instance) for _, instance in pairs], WINDOW)
-        for evidence, row in zip(found, kin, strict=True):
-            evidence.kin = row
-    return found
 
 
 def pool(evidence: Evidence, profile: Profile) -> list[Option]:
@@ -88,14 +84,18 @@ def pool(evidence: Evidence, profile: Profile) -> list[Option]:
 def learned(evidence: Evidence, options: list[Option]) -> list[Option]:
     if not options or options[0].origins == ["numbers"]:
         return options
+    scorer = ranker().scorer
     describe(evidence, options)
-    scores = ranker().scorer.score([option.features for option in options])[:, 0]
-    for option, score in zip(options, scores.tolist(), strict=True):
-        option.score = score
+    names = evidence.instance.packed_names = list(options[0].features)
+    rows = table([option.features for option in options], names)
+    scores = scorer(rows[:, [names.index(name) for name in scorer.inputs]])[:, 0]
+    for option, row, score in zip(options, rows, scores.tolist(), strict=True):
+        option.score, option.packed = score, row.tobytes()
+        option.features = {AS_ANSWER: float(option.features[AS_ANSWER])}
     ranked = sorted(options, key=lambda option: -option.score)
     shortlist, rest = ranked[:SHORTLIST], ranked[SHORTLIST:]
     # Where the gap is open, the likeliest candidates are all right answers.
-    shortlist += sorted(rest[:SHORTLIST], key=lambda o: o.features["answer, first piece"])[:SAFE]
+    shortlist += sorted(rest[:SHORTLIST], key=lambda o: o.features[AS_ANSWER])[:SAFE]
     for origin, places in HEARD_ANYWAY.items():
         shortlist += [o for o in rest if origin in o.origins and o not in shortlist][:places]
     return shortlist

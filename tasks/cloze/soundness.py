@@ -65,6 +65,11 @@ def describe(gap: Gap, instance: Instance) -> None:
     shared["key defined"] = _defined(instance.lemma, instance.pos, said)
     top = max(option.score for option in instance.options)
     for option in instance.options:
+        unpacked = np.frombuffer(option.packed, np.float32).tolist()
+        option.features, option.packed = (
+            dict(zip(instance.packed_names, unpacked, strict=True)),
+            b"",
+        )
         related = in_sense.to(usual_senses(option.lemma, instance.pos))
         own = _as_roots(option.text)
         option.features |= shared | {f"{name}, in sense": value for name, value in related.items()}

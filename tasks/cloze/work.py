@@ -1,9 +1,11 @@
 """What the cloze stages know about a draft."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from tasks.items import Candidate
 from tasks.terms import GAP, Level
+
+AS_ANSWER = "answer, first piece"  # the one feature that is read between predict and rank
 
 
 class Gap(BaseModel):
@@ -27,6 +29,8 @@ class Gap(BaseModel):
 class Option(BaseModel):
     """A candidate for one instance of the key or, once combined, for the whole key."""
 
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     text: str  # as it would stand in the sentence
     lemma: str
     # Factories, because pydantic takes longer to copy a plain default than to make an option.
@@ -34,6 +38,7 @@ class Option(BaseModel):
     predicted: int | None = None  # its place among BERT's predictions, from 1
     sense: int | None = None
     features: dict[str, float] = Field(default_factory=dict)
+    packed: bytes = b""  # the ranker's features in 32 bits, a tenth of their size as JSON
     score: float = 0.0
 
 
@@ -49,6 +54,7 @@ class Instance(BaseModel):
     entity: str = ""
     sense: int | None = None
     options: list[Option] = []
+    packed_names: list[str] = []
 
 
 class ClozeWork(BaseModel):

@@ -1,6 +1,6 @@
 """Run a transformer over many token sequences, in batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -34,11 +34,14 @@ class Transformer:
         widths = (-(-len(ids) // step) * step for ids in sequences)
         return self._batcher.run(sequences, [Shape(width, width) for width in widths], self._run)
 
-    def _run(self, batch: list[Tokens], width: int) -> np.ndarray:
+    def _run(self, batch: list[Tokens], width: int) -> Iterable[np.ndarray]:
+        return self._session.run(None, self._feeds(batch, width))[0]
+
+    def _feeds(self, batch: Sequence[Tokens], width: int) -> dict[str, np.ndarray]:
         ids = np.zeros((len(batch), width), np.int64)
         mask = np.zeros_like(ids)
         for row, sequence in enumerate(batch):
             ids[row, : len(sequence)] = sequence
             mask[row, : len(sequence)] = 1
         feeds = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
+        return {name: value for name, value in feeds.items() if name in self._inputs}

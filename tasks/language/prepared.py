@@ -12,7 +12,7 @@ from typing import TypeVar
 from tasks.assets import Asset
 from tasks.once import once
 
-PREPARED = Asset("prepared", "1", "The table of word levels and forms")
+PREPARED = Asset("prepared", "2", "The table of word levels and forms")
 CACHED = 100_000
 Answer = TypeVar("Answer")
 

@@ -30,4 +30,4 @@ def build(target: Path) -> None:
     )
     graph = onnx.load_from_string(head.getvalue())
     convert.save_for_each_device(graph, {"states": states.numpy()}, target / "head.onnx")
-    export_encoder(model.bert, checkpoint, target)
+    export_encoder(model.bert, checkpoint, target, narrowed=True)

@@ -15,7 +15,7 @@ import torch
 from torch.nn.functional import cross_entropy, dropout, embedding
 
 from export.models.fit.nets import minimise
-from tasks.inference.encoder import bert, minilm
+from tasks.inference.encoder import bert, marked, minilm
 from tasks.language.senses import Chooser, commonness, gloss
 from tasks.language.wordnet import Sense, wordnet
 
@@ -43,7 +43,7 @@ def examples(rows: Sequence[dict[str, Any]]) -> list[Example]:
     by_key = wordnet().sense_keys()
     encoded = [bert().tokenizer.encode(row["tokens"], is_pretokenized=True) for row in rows]
     found = []
-    for number, states in bert().outputs([encoding.ids for encoding in encoded]):
+    for number, states in bert().outputs([marked(each.ids, slice(None)) for each in encoded]):
         words = np.array([-1 if word is None else word for word in encoded[number].word_ids])
         for start, end, key in rows[number]["senses"]:
             if key not in by_key:  # a few adjectives keep an older form of key

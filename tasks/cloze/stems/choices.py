@@ -1,6 +1,7 @@
 """The gaps that a text offers, each with its quality."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,6 +16,7 @@ from tasks.cloze.stems.sentence_features import sentence_features
 from tasks.cloze.stems.sentences import Sentence
 from tasks.cloze.stems.spans import possible_keys
 from tasks.cloze.stems.statements import is_statement
+from tasks.cores import in_parts, side_by_side
 from tasks.inference.layout import LEANS, WORTH, Range
 from tasks.inference.reader import reader
 from tasks.language.cefr import word_level
@@ -118,17 +120,29 @@ def rate(article: Article, sentence: Sentence, reading: Reading, strategy: Strat
 
 def best_choices(
     article: Article, sentences: list[Sentence], strategy: Strategy, level: Level | None
-) -> Iterator[Choice]:
+) -> list[Choice]:
     """The few gaps of each sentence that are worth asking."""
-    for sentence, readings in zip(sentences, read_keys(sentences, strategy.keys), strict=True):
-        weighed = worth_weighing(readings, article, level)
-        rated = [rate(article, sentence, reading, strategy) for reading in weighed]
-        kept: list[Choice] = []
-        for choice in sorted(rated, key=lambda choice: -choice.merit):
-            overlaps = any(choice.key in other.key or other.key in choice.key for other in kept)
-            if choice.quality >= LEAST_QUALITY and not overlaps:
-                kept.append(choice)
-        yield from map(_with_its_an, kept[:KEYS_PER_SENTENCE])
+
+    def choose(part: list[Sentence]) -> dict[Sentence, list[Choice]]:
+        chosen = {}
+        for sentence, readings in zip(part, read_keys(part, strategy.keys), strict=True):
+            weighed = worth_weighing(readings, article, level)
+            chosen[sentence] = _best_apart([rate(article, sentence, r, strategy) for r in weighed])
+        return chosen
+
+    # Sentences of one length share a call of the reader.
+    longest_first = sorted(sentences, key=lambda sentence: -len(sentence.text))
+    chosen = ChainMap(*side_by_side(choose, in_parts(longest_first)))
+    return [choice for sentence in sentences for choice in chosen[sentence]]
+
+
+def _best_apart(rated: list[Choice]) -> list[Choice]:
+    kept: list[Choice] = []
+    for choice in sorted(rated, key=lambda choice: -choice.merit):
+        overlaps = any(choice.key in other.key or other.key in choice.key for other in kept)
+        if choice.quality >= LEAST_QUALITY and not overlaps:
+            kept.append(choice)
+    return [_with_its_an(choice) for choice in kept[:KEYS_PER_SENTENCE]]
 
 
 def _with_its_an(choice: Choice) -> Choice:

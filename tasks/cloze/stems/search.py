@@ -41,7 +41,7 @@ def find_gaps(
     step = max(FEWEST_READ, ceil(READ_PER_ITEM * request.count))
     for number, start in enumerate(range(0, len(fresh), step)[:MOST_STEPS]):
         read = fresh[start : start + step]
-        found = list(best_choices(article, read, strategy, request.level))
+        found = best_choices(article, read, strategy, request.level)
         skipped[Skip.NO_KEY] += len(read)
         choices += found
         bar = SETTLE_FOR[min(number, len(SETTLE_FOR) - 1)]
@@ -49,7 +49,7 @@ def find_gaps(
         if enough >= SPARE * request.count or (not found and enough >= request.count):
             break
     asked = [sentence for sentence in usable if sentence.fingerprint in used][:step]
-    earlier = list(best_choices(article, asked, strategy, request.level))
+    earlier = best_choices(article, asked, strategy, request.level)
     choices = without_padding(choices, earlier)
     skipped[Skip.NO_KEY] -= len({choice.sentence for choice in choices})
     return demoted(choices, earlier), skipped
