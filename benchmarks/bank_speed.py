@@ -113,17 +113,24 @@ def report(name: str, work: Callable[[], object], runs: Iterable[object] = range
     print(f"| {name} | " + " | ".join(f"{ms:,.0f}" for ms in figures) + " |", flush=True)
 
 
-def time_pages(count: int) -> None:
-    tokens, backstage, listener = Tokens(), Backstage(), socket.create_server((HOST, 0))
+def open_page(backstage: Backstage) -> Callable[..., tuple[str, bytes]]:
+    """Start the real server. Its visitor gives the path that it reached, and the body."""
+    tokens, listener = Tokens(), socket.create_server((HOST, 0))
     threading.Thread(target=make_server(listener, tokens, backstage).run, daemon=True).start()
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
     address = f"http://{HOST}:{listener.getsockname()[1]}"
 
-    def visit(path: str, **form: object) -> None:
+    def visit(path: str, **form: object) -> tuple[str, bytes]:
         with browser.open(address + path, urlencode(form).encode() or None) as response:
-            response.read()
+            return response.url.removeprefix(address), response.read()
 
     visit(f"/?token={tokens.lasting}")
+    return visit
+
+
+def time_pages(count: int) -> None:
+    backstage = Backstage()
+    visit = open_page(backstage)
     with reading() as session:
         pending = list_items(session, Filter(LARGE, statuses=("pending",)), limit=3 * RUNS)
     item = f"/items/{pending[0].id}"

@@ -1,6 +1,5 @@
 """The Celery app: one task for each stage, and settings under which no work is lost."""
 
-import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +15,7 @@ from workers.faults import contained
 from workers.logs import log_as_json
 from workers.runner import Runner, Turn
 from workers.settings import QUEUES, WorkerSettings
-from workers.tuning import ALLOCATIONS_A_COLLECTION
+from workers.tuning import for_our_own_process
 
 # RabbitMQ closes the channel of a consumer that holds a message for 30 minutes.
 STAGE_TIME_LIMIT = 25 * 60
@@ -49,7 +48,7 @@ def make_app(worker: Worker | None = None) -> App:
         app.runner = Runner(worker, Courier(app, worker.owner))
         if not worker.embedded:
             signals.setup_logging.connect(log_as_json)
-            gc.set_threshold(ALLOCATIONS_A_COLLECTION)  # between stages too: the process is ours
+            for_our_own_process()
     return app
 
 

@@ -52,7 +52,12 @@ def _prepare(names: list[str]) -> None:
 
 
 @cache
-def _app(number: int, queue: str) -> App:
+def _apps() -> list[App]:
+    """Made once, since a worker that a later start left out would still take messages."""
+    return [_app(queue) for queue in ([*QUEUES, "gpu"] if cores() > 1 else QUEUES)]
+
+
+def _app(queue: str) -> App:
     """An app whose worker serves the queue for as long as the process lives."""
     app = make_app()
     app.task(_prepare, name=PREPARE, shared=False, lazy=False)
@@ -71,15 +76,14 @@ def _app(number: int, queue: str) -> App:
         app.set_current()  # for this thread alone, so a caller's own Celery app is left as it is
         worker.start()
 
-    threading.Thread(target=serve, name=f"itembank-{queue}-{number}", daemon=True).start()
+    threading.Thread(target=serve, name=f"itembank-{queue}", daemon=True).start()
     return app
 
 
 class Embedded:
     def __init__(self) -> None:
-        served = [*QUEUES, "gpu"] if cores() > 1 else QUEUES
-        self.worker = identify(QUEUES, slots=len(served), embedded=True)
-        self.apps = [_app(number, queue) for number, queue in enumerate(served)]
+        self.worker = identify(QUEUES, slots=len(_apps()), embedded=True)
+        self.apps = _apps()
         self.courier = Courier(self.apps[0], self.worker.owner)
         self.sweeper = Sweeper(self.worker, self.courier, lambda: [os.getpid()])
         self._prepared: set[Stage] = set()

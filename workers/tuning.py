@@ -6,10 +6,12 @@ Python looks for garbage less often: each full search walks through all the load
 """
 
 import gc
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from types import ModuleType, SimpleNamespace
+from typing import Any, cast
 
 from tasks.once import once
 
@@ -18,6 +20,13 @@ ALLOCATIONS_A_COLLECTION = 100_000  # Python's default is 700
 _lock = threading.Lock()
 _changes = ExitStack()
 _stages = 0
+
+
+def for_our_own_process() -> None:
+    """What would be rude to do to a caller's."""
+    gc.set_threshold(ALLOCATIONS_A_COLLECTION)  # else collecting is a tenth of a quick command
+    # spaCy would import its whole command line, a fifth of a second, for this one function.
+    sys.modules.setdefault("spacy.cli.info", cast(ModuleType, SimpleNamespace(info=None)))
 
 
 @once

@@ -1,6 +1,6 @@
 """Time and peak memory of every feature through each interface, at three sizes.
 
-    python -m benchmarks.interfaces DATA [bank] [cli] [api] [broker]
+    python -m benchmarks.interfaces DATA [bank] [cli] [api] [broker] [page]
 
 DATA has `articles/`, `cloze/` and `sentences/`, as docs/benchmarks.md describes. The broker is a
 Redis server, started here with a PostgreSQL one on spare ports.
@@ -14,7 +14,12 @@ from pathlib import Path
 from benchmarks.interfaces import bank, making
 from benchmarks.interfaces.cases import cases
 
-WAYS = {"cli": making.by_command, "api": making.by_api, "broker": making.by_broker}
+WAYS = {
+    "cli": making.by_command,
+    "api": making.by_api,
+    "broker": making.by_broker,
+    "page": making.by_page,
+}
 
 
 def main() -> None:
@@ -31,7 +36,8 @@ def main() -> None:
             if part == "bank":
                 bank.main(Path(folder))
                 continue
-            for case, (made, cost) in zip(chosen, WAYS[part](chosen, Path(folder)), strict=True):
+            own = [c for c in chosen if part != "page" or c.request["kind"] in making.FORMS]
+            for case, (made, cost) in zip(own, WAYS[part](own, Path(folder)), strict=True):
                 print(f"{part:<7}{case.name:<44}{made:>5} made  {cost}", flush=True)
 
 

@@ -2,21 +2,27 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 import itembank
+from benchmarks.bank_speed import open_page
 from benchmarks.interfaces import cost
 from benchmarks.interfaces.cases import Case
 from benchmarks.service.fleet import REAL, ROOT, Fleet
 from benchmarks.service.outside import outside
 from benchmarks.service.servers import PostgreSQL, Redis
+from itembank.review.backstage import Backstage
 
 Outcomes = Iterator[tuple[int, cost.Cost]]
+FORMS = {"cloze": "/make/article", "sentences": "/make/words"}  # the page has no others
+POLL_SECONDS = 0.1
 BEES = {"stem": "Bees make _____.", "key": "honey", "distractors": ["silk", "milk", "wool"]}
 WARM_UP = (
     {"kind": "cloze", "text": (ROOT / "examples" / "plate_tectonics.md").read_text("utf-8")},
@@ -67,6 +73,30 @@ def by_broker(cases: list[Case], folder: Path) -> Outcomes:
         for _, request in cases:
             reply, spent = cost.of_call(partial(client.ask, request), psutil.Process(worker.pid))
             yield len(reply["items"]), spent
+
+
+def by_page(cases: list[Case], _folder: Path) -> Outcomes:
+    """Warm: from sending the form until the progress page, asked for often, says it is done."""
+    backstage = Backstage()
+    visit = open_page(backstage)
+
+    def ask(request: dict[str, Any]) -> int:
+        rows = request.get("rows", [request])
+        text = request.get("text") or "\n".join(", ".join(row["concepts"]) for row in rows)
+        form = {"text": text, "count": request.get("count", 10), "level": rows[0].get("level", "")}
+        path, body = visit(FORMS[request["kind"]], **form)
+        while b"data-live" in body:
+            time.sleep(POLL_SECONDS)
+            _, body = visit(path)
+        return itembank.jobs(1)[0].made
+
+    try:
+        for request in _warm_up(cases):
+            ask(request)
+        for _, request in cases:
+            yield cost.of_call(partial(ask, request), psutil.Process())
+    finally:
+        backstage.close()
 
 
 def _warm_up(cases: list[Case]) -> list[dict[str, object]]:

@@ -95,7 +95,8 @@ def by_generate_stage(rows: list[ConceptRow]) -> list[Written]:
 
 def by_uncritical_job(rows: list[ConceptRow]) -> list[Written]:
     """What the bar on sense costs: every check runs, but the judge only ranks."""
-    with patch.object(concept_tag, "TRIES", (0.02, 0.01, 0)):
+    tries = tuple(one._replace(least_chance=0, least_hope=0) for one in concept_tag.TRIES)
+    with patch.object(concept_tag, "TRIES", tries):
         return cases.delivered(rows, 3)
 
 

@@ -7,29 +7,25 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
-from typing import NoReturn, cast
+from typing import NoReturn
 
 import click
 
 from itembank.cli import output
 from tasks.errors import BadRequest, ItembankError
+from workers.tuning import for_our_own_process
 
 # The shell's codes for a process that a signal ended: 128 and the signal's number.
 INTERRUPTED = 130
 BROKEN_PIPE = 141
-# At the default of 700, looking for garbage among fresh imports is a tenth of a quick command.
-ALLOCATIONS_A_COLLECTION = 100_000
 
 
 def main() -> NoReturn:
-    gc.set_threshold(ALLOCATIONS_A_COLLECTION)
+    for_our_own_process()
     os.environ["PYTHONSAFEPATH"] = "1"  # child processes ignore a `tasks.py` in this folder too
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see workers.tuning; saves starting them
     # We use none, and pydantic would read every installed package's metadata to find them.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    # spaCy would import its whole command line, a fifth of a second, for this one function.
-    sys.modules["spacy.cli.info"] = cast(ModuleType, SimpleNamespace(info=None))
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed, as some schedulers leave it
             setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115

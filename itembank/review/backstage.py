@@ -16,6 +16,7 @@ from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from tasks.errors import ItembankError
+from workers.tuning import for_our_own_process
 
 T = TypeVar("T")
 
@@ -77,6 +78,7 @@ def _start() -> tuple[BaseProcess, Connection]:
 
 def _answer_calls(pipe: Connection) -> None:
     """Until it is told to stop, or the page's process is gone."""
+    for_our_own_process()
     for ending in ENDINGS:
         signal.signal(ending, _leave)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):

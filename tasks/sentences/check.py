@@ -12,8 +12,6 @@ from tasks.sentences.products import MAKERS, Checked, pinning
 from tasks.sentences.quality import chances
 from tasks.sentences.work import PASSED_ON, Attempt, SentenceWork
 
-LAST_RESORT = 0.12  # the least chance for the one sentence of a row that would otherwise get none
-
 
 def prepare() -> None:
     judge()
@@ -59,8 +57,8 @@ class Pool:
     def next_best(self) -> list[tuple[float, Attempt]]:
         short = self.work.wanted * PASSED_ON[self.work.product] - len(self.kept)
         best = [pair for pair in self._waiting[:short] if pair[0] >= self.work.least_chance]
-        if not best and self.work.last_try and not self._said:
-            best = [pair for pair in self._waiting[:1] if pair[0] >= LAST_RESORT]
+        if not best and self.work.last_resort and not self._said:
+            best = [pair for pair in self._waiting[:1] if pair[0] >= self.work.last_resort]
         del self._waiting[: len(best)]
         while short and not best and self._waiting:
             self._waiting.pop()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from math import ceil
+from typing import NamedTuple
 
 from tasks.drafts import Draft, Plan, Taken
 from tasks.errors import BadRequest
@@ -14,8 +15,17 @@ from tasks.terms import Level
 
 MOST_FROM_A_DRAFT = 5  # sentences; a larger count is shared out, and so can use more workers
 SENTENCES_A_PROMPT = 3  # that a try counts on
-# The least chance of being usable, for each try. A row that one try leaves short gets the next.
-TRIES = (0.6, 0.58, 0.55)
+
+
+class Try(NamedTuple):
+    least_chance: float
+    least_hope: float
+    last_resort: float | None = None
+
+
+# A row that one try leaves short gets the next. The last two are for a row that has nothing.
+TRIES = (Try(0.6, 0.2), Try(0.58, 0.2), Try(0.55, 0.15), Try(0.55, 0.1, 0.35), Try(0.55, 0, 0.12))
+LAST_RESORT_PROMPTS = 2
 # A vocabulary question needs a choice of sentences, since few pin their word down.
 EFFORT: dict[Product, int] = {"sentence": 1, "question": 1, "cloze": 3}
 
@@ -40,14 +50,16 @@ def run(request: SentencesRequest, taken: Taken) -> Plan:
 def _tries(work: SentenceWork, row: int, rows: int, topic: str) -> Iterator[Draft]:
     lanes = ceil(work.wanted / MOST_FROM_A_DRAFT)
     wanted = ceil(work.wanted / lanes)
-    for turn, (least_chance, lane) in enumerate(product(TRIES, range(lanes))):
-        settings = {
+    prompts = ceil(wanted / SENTENCES_A_PROMPT) * EFFORT[work.product]
+    for turn, (one, lane) in enumerate(product(TRIES, range(lanes))):
+        # A question on an odd sentence would test nothing.
+        if one.last_resort and (lane or work.product == "cloze"):
+            continue
+        settings = one._asdict() | {
             "turn": turn,
             "wanted": wanted,
-            "prompts": ceil(wanted / SENTENCES_A_PROMPT) * EFFORT[work.product],
-            "least_chance": least_chance,
-            # A question on an odd sentence would test nothing.
-            "last_try": least_chance == TRIES[-1] and not lane and work.product != "cloze",
+            "prompts": LAST_RESORT_PROMPTS if one.last_resort else prompts,
+            "is_late": one not in TRIES[:2],
         }
         yield Draft(
             index=turn * rows + row,

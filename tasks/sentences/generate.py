@@ -9,8 +9,6 @@ from tasks.sentences.profiles import PROMPTS
 from tasks.sentences.vocabulary import vocabulary
 from tasks.sentences.writing import decoder
 
-LAST_PUSH = 3  # more prompts, for a row that would otherwise get no sentence at all
-
 
 def prepare() -> None:
     decoder()
@@ -19,9 +17,7 @@ def prepare() -> None:
 
 def run(drafts: list[Draft], options: Options) -> list[Draft]:
     works = [(draft, draft.sentence) for draft in drafts if draft.sentence]
-    for draft, work in works:
-        if work.last_try and not draft.earlier:
-            work.prompts += LAST_PUSH
+    works = [(draft, work) for draft, work in works if not (work.last_resort and draft.earlier)]
     # The number of earlier sentences is in the seed so that asking again gives new ones.
     prompts = [
         PROMPTS[options.profile](
@@ -37,4 +33,4 @@ def run(drafts: list[Draft], options: Options) -> list[Draft]:
         work.attempts = list({a.text: a for a in attempts if a}.values())
         if not work.attempts:
             draft.dropped = "the concepts did not fit into one natural sentence"
-    return drafts
+    return [draft for draft, _ in works]

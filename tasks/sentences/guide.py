@@ -28,6 +28,7 @@ class Guide:
         rank, band = LEVELS.index(work.pitch), band_for(work)
         self.bands = ("easy",) if rank < EASY_RANKS else ("easy", "hard")
         self.temperature = TEMPERATURES[work.pitch]
+        self.least_hope = work.least_hope
         self.most_tokens = 2 * band.allowed.stop
         above = [ONE_LEVEL_UP_COST if band.hard_share else inf] + [inf] * BARRED
         self.costs = np.array(([0.0] * (rank + 1) + above)[: BARRED + 1])

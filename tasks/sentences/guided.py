@@ -13,6 +13,7 @@ import numpy as np
 from tasks.inference.decoder import Prompt
 from tasks.language.roles import Role
 from tasks.sentences.concepts import MAX_CONCEPTS
+from tasks.sentences.critic import Critic
 from tasks.sentences.guide import SMALL_TOKENS, Guide
 from tasks.sentences.levels import band_for
 from tasks.sentences.meaning import cues_for
@@ -38,7 +39,7 @@ def prompts(work: SentenceWork, earlier: list[str], random: Random) -> list[Prom
     """They differ in the order of the concepts and the length asked, so their sentences differ."""
     guide, aim = Guide(work, earlier), band_for(work).aim
     cues = [cues_for(c.text, c.sense) for c in work.concepts if c.sense]
-    if work.last_try and earlier and work.pitch == "A1":
+    if work.is_late and earlier and work.pitch == "A1":
         aim = range(aim.stop - 1, aim.stop + 1)  # the shortest ways to say it are taken by now
     lengths = random.sample(aim, len(aim))
 
@@ -70,6 +71,7 @@ class Guided(Writing):
         super().__init__(seed)
         self._first_users = first_users
         self._guide = guide
+        self._critic = Critic()
         self._word: Run = ()
         self._met = [0] * len(guide.spellings)  # how many words of each concept are written
 
@@ -107,9 +109,16 @@ class Guided(Writing):
         self._word, self._met = (
             ((*self._word, token), self._met) if token in onward else ((token,), met)
         )
+        if self._is_hopeless(hidden):
+            return None
         self.finished = token == vocabulary().stop
-        hopeless = -sum(self.log_probabilities) > ALLOWANCE + ALLOWANCE_A_TOKEN * len(self.tokens)
-        return None if self.finished or hopeless else token
+        unlikely = -sum(self.log_probabilities) > ALLOWANCE + ALLOWANCE_A_TOKEN * len(self.tokens)
+        return None if self.finished or unlikely else token
+
+    def _is_hopeless(self, hidden: np.ndarray) -> bool:
+        least, place = self._guide.least_hope, len(self.tokens) - 1
+        last = self.tokens[-1], self.log_probabilities[-1]
+        return bool(least) and self._critic.hope(hidden, place, *last) < least
 
     def _in_unmet_concept(self) -> bool:
         return self._word in self._guide.onward and any(

@@ -39,6 +39,9 @@ class SentenceWork(BaseModel):
     turn: int = 0  # the draft's number within its row
     prompts: int = 1  # how many the model is given; each yields a few sentences
     least_chance: float = 0.0  # of being usable unedited
-    last_try: bool = False
+    least_hope: float = 0.0  # the same, as the critic foresees it while the sentence is written
+    is_late: bool = False  # the row has had two tries or more
+    # Set for a try that runs only if the row has nothing: the least chance for its one sentence.
+    last_resort: float | None = None
     notes: list[str] = []
     attempts: list[Attempt] = []

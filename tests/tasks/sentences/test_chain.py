@@ -1,6 +1,7 @@
 """Whole jobs, on the real models."""
 
 import re
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -8,12 +9,15 @@ import pytest
 from itembank import client
 from tasks.errors import BadRequest
 from tasks.language.cefr import word_level, words_of
+from tasks.once import once
 from tasks.options import Options
 from tasks.schema import parse_request
-from tasks.sentences import concept_tag, generate
+from tasks.sentences import concept_tag, critic, generate
+from tasks.sentences.quality import chances
 from tasks.terms import GAP
 
 pytestmark = pytest.mark.usefixtures("models")
+EXAMPLE = Path(__file__).parents[3] / "examples" / "plate_tectonics.md"
 
 
 def request(*concepts, **fields):
@@ -64,6 +68,56 @@ def test_what_a_draft_gets_does_not_depend_on_its_batch_mates():
     alone = attempts("ice cream, buy")
     assert alone.attempts
     assert attempts("scandal, minister, resign", "rain", "ice cream, buy") == alone
+
+
+def attempts_at(sets, **settings):
+    asked = request(rows=[{"concepts": [concepts]} for concepts in sets])
+    drafts = [draft for draft in concept_tag.run(asked, set).drafts if not draft.sentence.turn]
+    for draft in drafts:
+        draft.sentence = draft.sentence.model_copy(update=settings)
+    works = [draft.sentence for draft in generate.run(drafts, Options())]
+    return [(attempt, work) for work in works for attempt in work.attempts]
+
+
+MIXED = ["ladder, soup, elect", "open, window", "glacier, invoice, tickle", "drink, tea, morning"]
+
+
+def test_the_critic_stops_mostly_what_the_judge_would_turn_down():
+    everything, spared = (attempts_at(MIXED, prompts=3, least_hope=hope) for hope in (0, 0.2))
+    assert len(spared) < len(everything)
+    passed = [sum(chance > 0.6 for chance in chances(each)) for each in (everything, spared)]
+    assert passed[1] >= 0.8 * passed[0] > 0
+
+
+def test_the_critic_leaves_a_users_own_writer_alone(monkeypatch, tmp_path):
+    monkeypatch.setattr(critic, "adapter", lambda: tmp_path / "adapter.safetensors")
+    monkeypatch.setattr(critic, "_net", once(critic._net.__wrapped__))
+    strict, free = (attempts_at(MIXED, least_hope=hope) for hope in (0.99, 0))
+    assert [attempt for attempt, _ in strict] == [attempt for attempt, _ in free] != []
+
+
+def test_a_last_resort_is_not_written_for_a_row_that_has_a_sentence():
+    last = concept_tag.run(request("bone"), set).drafts[-1]
+    assert last.sentence.last_resort
+    assert generate.run([last.model_copy(update={"earlier": ["I broke a bone."]})], Options()) == []
+    assert generate.run([last], Options())[0].sentence.attempts
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"kind": "sentences", "rows": [{"concepts": [concepts]} for concepts in MIXED]},
+        {"kind": "cloze", "text": EXAMPLE.read_text("utf-8"), "count": 6},
+    ],
+    ids=["sentences", "cloze"],
+)
+def test_items_are_the_same_on_one_core_and_on_many(asked, monkeypatch):
+    def made(threads):
+        monkeypatch.setenv("ITEMBANK_THREADS", threads)
+        items = client.run(parse_request(asked | {"collection": threads})).items
+        return [(item.text, item.stem, item.distractors, item.confidence) for item in items]
+
+    assert made("1") == made("5") != []
 
 
 def test_a_shortfall_has_its_reason():

@@ -123,7 +123,7 @@ def test_reversed_roles_are_not_held_against_a_sentence():
 
 def test_only_a_row_with_nothing_gets_a_doubtful_sentence_and_it_is_marked():
     attempts = [Attempt(text="The dog buried a bone in the garden.", likelihood=-0.6)]
-    settings = {"attempts": attempts, "least_chance": 1.0, "last_try": True}
+    settings = {"attempts": attempts, "least_chance": 1.0, "last_resort": 0.1}
     work = work_of("bone").model_copy(update=settings)
     [first] = check.run([Draft(index=0, sentence=work)], Options())
     assert "may be odd" in first.item.notes[0]
