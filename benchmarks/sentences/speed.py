@@ -5,6 +5,7 @@ import argparse
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,7 +23,7 @@ from export.models.adapter import load_adapter, merged
 from export.models.build.bart import source
 from tasks.drafts import Draft
 from tasks.options import Options
-from tasks.sentences import concept_tag, generate
+from tasks.sentences import concept_tag, generate, guided
 from tasks.sentences.assets import adapter
 from tasks.sentences.finding import find
 from tasks.sentences.levels import band_for
@@ -83,12 +84,14 @@ def by_ctranslate2(model: Any, folder: Path, threads: int) -> Writer:
     return write
 
 
-def by_generate_stage(rows: list[ConceptRow]) -> list[Written]:
+def by_generate_stage(rows: list[ConceptRow], each: int) -> list[Written]:
     """One prompt for each set, as the peers get. Repeats within a set are not counted."""
     drafts = [Draft(index=n, topic=str(n), sentence=work_of(row)) for n, row in enumerate(rows)]
+    with patch.object(guided, "ROWS", each):
+        drafts = generate.run(drafts, Options())
     return [
         Written(row, [attempt.text for attempt in draft.sentence.attempts])
-        for row, draft in zip(rows, generate.run(drafts, Options()), strict=True)
+        for row, draft in zip(rows, drafts, strict=True)
         if draft.sentence
     ]
 
@@ -102,6 +105,7 @@ def by_uncritical_job(rows: list[ConceptRow]) -> list[Written]:
 
 def measure(write: Writer, rows: list[ConceptRow]) -> dict[str, str]:
     write(rows[:2])
+    list(map(work_of, rows))  # a rare word loads the dictionaries
     wall, cpu = time.perf_counter(), time.process_time()
     written = write(rows)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
@@ -115,6 +119,7 @@ def measure(write: Writer, rows: list[ConceptRow]) -> dict[str, str]:
         "such sentences": str(count),
         "a CPU second": f"{count / cpu:.1f}",
         "a second": f"{count / wall:.1f}",
+        "sets served a CPU second": f"{sum(map(any, whole)) / cpu:.1f}",
     }
 
 
@@ -132,7 +137,8 @@ def main() -> None:
         writers: dict[str, Writer] = {
             "transformers, beam 4": by_transformers(model),
             "CTranslate2 int8, beam 4": by_ctranslate2(model, Path(folder), given.threads),
-            "the generate stage": by_generate_stage,
+            "the generate stage, two rows a prompt": partial(by_generate_stage, each=2),
+            "the generate stage": partial(by_generate_stage, each=guided.ROWS),
             "a job of 3 for each set, checked and stored": lambda rows: cases.delivered(rows, 3),
             "the same, with no bar on sense": by_uncritical_job,
         }

@@ -89,7 +89,7 @@ def _go_on(session: Session, job: JobRow, ledger: Ledger) -> None:
             drafts = _not_answered_before(session, job, ledger, drafts)
         if drafts:
             _fill_earlier(session, job, ledger, drafts)
-            _make_batches(session, job, drafts)
+            _make_batches(session, job, drafts, ledger.wanted)
             job.ledger, job.made = ledger.model_dump_json(), len(ledger.accepted)
             return
     _finish(session, job, ledger)
@@ -145,10 +145,11 @@ def _fill_earlier(session: Session, job: JobRow, ledger: Ledger, drafts: list[Dr
             draft.earlier = texts[draft.topic][-MAX_EARLIER:]
 
 
-def _make_batches(session: Session, job: JobRow, drafts: list[Draft]) -> None:
+def _make_batches(session: Session, job: JobRow, drafts: list[Draft], wanted: list[int]) -> None:
     """Of even size, and the same however many workers there are."""
     count = ceil(len(drafts) / job.batch_size)
-    if (job.asked or 0) > SHARES * job.batch_size:  # or its last rounds would leave workers idle
+    size = len(wanted) if len(wanted) > 1 else sum(wanted)  # a row of a list is about one draft
+    if size > SHARES * job.batch_size:  # or its last rounds would leave workers idle
         count = min(ceil(count / SHARES) * SHARES, len(drafts))
     for position in range(count):
         part = drafts[position * len(drafts) // count : (position + 1) * len(drafts) // count]

@@ -23,8 +23,15 @@ class Try(NamedTuple):
     last_resort: float | None = None
 
 
-# A row that one try leaves short gets the next. The last two are for a row that has nothing.
-TRIES = (Try(0.6, 0.2), Try(0.58, 0.2), Try(0.55, 0.15), Try(0.55, 0.1, 0.35), Try(0.55, 0, 0.12))
+# A row that one try leaves short gets the next. The last three are for a row that has nothing.
+TRIES = (
+    Try(0.6, 0.2),
+    Try(0.58, 0.2),
+    Try(0.55, 0.15),
+    Try(0.55, 0.1, 0.45),
+    Try(0.55, 0, 0.2),
+    Try(0.55, 0, 0.1),
+)
 LAST_RESORT_PROMPTS = 2
 # A vocabulary question needs a choice of sentences, since few pin their word down.
 EFFORT: dict[Product, int] = {"sentence": 1, "question": 1, "cloze": 3}

@@ -24,15 +24,16 @@ class Builder:
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._renamed: dict[str, str] = {}
 
     def input(self, name: str, kind: type[np.generic]) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, _onnx_type(kind), None))
         return name
 
     def output(self, name: str, value: str, kind: type[np.generic]) -> None:
-        # ONNX Runtime drops an Identity, but copies for a Cast even to the same type.
+        # Renamed where it is made, since ONNX Runtime copies for a Cast or even an Identity.
         cast = value if kind is self.precision else self.op("Cast", value, to=_onnx_type(kind))
-        self._nodes.append(helper.make_node("Identity", [cast], [name]))
+        self._renamed[cast] = name
         self._outputs.append(helper.make_tensor_value_info(name, _onnx_type(kind), None))
 
     def real(self, value: str) -> str:
@@ -81,6 +82,8 @@ class Builder:
         return self.op("Unsqueeze", self.op("Mul", absent, np.array(MASKED)), [1, 2])
 
     def model(self) -> onnx.ModelProto:
+        for names in (names for node in self._nodes for names in (node.input, node.output)):
+            names[:] = [self._renamed.get(name, name) for name in names]
         model = helper.make_model(
             helper.make_graph(self._nodes, "graph", self._inputs, self._outputs),
             opset_imports=[helper.make_opsetid("", OPSET)],
