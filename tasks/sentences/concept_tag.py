@@ -21,18 +21,18 @@ class Try(NamedTuple):
     least_chance: float
     least_hope: float
     last_resort: float | None = None
+    prompts: int | None = None  # if not as many as the count calls for
 
 
-# A row that one try leaves short gets the next. The last three are for a row that has nothing.
+# A row that one try leaves short gets the next.
 TRIES = (
     Try(0.6, 0.2),
     Try(0.58, 0.2),
     Try(0.55, 0.15),
-    Try(0.55, 0.1, 0.45),
-    Try(0.55, 0, 0.2),
-    Try(0.55, 0, 0.1),
+    Try(0.55, 0.1, last_resort=0.45, prompts=2),
+    Try(0.55, 0, last_resort=0.2, prompts=2),
+    Try(0.55, 0, last_resort=0.08, prompts=6),
 )
-LAST_RESORT_PROMPTS = 2
 # A vocabulary question needs a choice of sentences, since few pin their word down.
 EFFORT: dict[Product, int] = {"sentence": 1, "question": 1, "cloze": 3}
 
@@ -65,7 +65,7 @@ def _tries(work: SentenceWork, row: int, rows: int, topic: str) -> Iterator[Draf
         settings = one._asdict() | {
             "turn": turn,
             "wanted": wanted,
-            "prompts": LAST_RESORT_PROMPTS if one.last_resort else prompts,
+            "prompts": one.prompts or prompts,
             "is_late": one not in TRIES[:2],
         }
         yield Draft(
