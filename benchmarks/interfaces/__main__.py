@@ -14,11 +14,12 @@ from pathlib import Path
 from benchmarks.interfaces import bank, making
 from benchmarks.interfaces.cases import cases
 
+# The page goes before the API, whose models would stay in this process and count as its memory.
 WAYS = {
     "cli": making.by_command,
+    "page": making.by_page,
     "api": making.by_api,
     "broker": making.by_broker,
-    "page": making.by_page,
 }
 
 

@@ -53,6 +53,7 @@ SUFFIX = re.compile(
 )
 SHORTEST_SHARED_STEM = 5  # with four letters, "mast" would join "master"
 SHORTEST_COMPOUND_PART = 4  # "rain" in "rainfall", but not "ant" in "antelope"
+LONGEST_REMEMBERED = 600  # characters
 COMMON_SENSES = 2  # rarer senses make synonyms of words that no reader would confuse
 
 
@@ -79,9 +80,16 @@ def roots(text: str) -> list[str]:
     return list(map(root, _content_words(text)))
 
 
-@lru_cache(5_000)  # every candidate is compared with the same stem and key
 def _content_words(text: str) -> tuple[str, ...]:
+    """Every candidate is compared with the same stem and key, so short texts are remembered."""
+    return (_remembered_words if len(text) < LONGEST_REMEMBERED else _find_words)(text)
+
+
+def _find_words(text: str) -> tuple[str, ...]:
     return tuple(word for word in words_of(text) if word not in FUNCTION_WORDS)
+
+
+_remembered_words = lru_cache(5_000)(_find_words)
 
 
 def without_article(phrase: str) -> str:

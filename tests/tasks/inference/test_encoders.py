@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from export.models import checkpoints
-from tasks.inference import layout
+from tasks.inference import layout, transformer
 from tasks.inference.batching import Batcher
 from tasks.inference.encoder import Span, bert, minilm
 from tasks.inference.reader import reader
@@ -140,6 +140,18 @@ def test_the_reader_knows_a_term_worth_asking_and_a_sentence_that_needs_its_cont
     first, second = reader().keys([(alone, keys), (leaning, [])])
     assert first[1, layout.WORTH] > 0 > first[2, layout.WORTH]
     assert first[0, layout.LEANS] < 0 < second[0, layout.LEANS]
+
+
+def test_berts_graph_for_gpus_gives_the_wanted_tokens_even_on_a_cpu(monkeypatch):
+    import onnxruntime as ort
+
+    from tasks.assets import BERT
+
+    expected = unit(bert().states(SPANS))
+    half = ort.InferenceSession(BERT.file("encoder.fp16.onnx"), providers=["CPUExecutionProvider"])
+    monkeypatch.setattr(bert(), "_session", half)
+    monkeypatch.setattr(transformer, "device", lambda: "cuda")  # padded, and so batched
+    assert (unit(bert().states(SPANS)) * expected).sum(axis=1).min() > 0.98
 
 
 def test_the_graph_for_gpus_loads_and_agrees_even_on_a_cpu():
