@@ -163,7 +163,7 @@ def test_a_damaged_file_retires_nothing_and_spares_the_others(course, contents):
     add_source(course, 2)
     refresh()
     (course / "body.md").write_bytes(contents)
-    itembank.reject(items()[-1].id)
+    itembank.reject(next(i.id for i in items() if i.provenance.source.endswith("earth.txt")))
     assert by_name(refresh())["body.md"].problem
     assert live() == {"body.md": 2, "earth.txt": 2}
 
