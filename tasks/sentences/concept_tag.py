@@ -35,6 +35,8 @@ TRIES = (
 )
 # A vocabulary question needs a choice of sentences, since few pin their word down.
 EFFORT: dict[Product, int] = {"sentence": 1, "question": 1, "cloze": 3}
+# Each prompt carries one of a sense's cue words, and many of its sentences miss the meaning.
+PROMPTS_FOR_A_SENSE = 3
 
 
 def run(request: SentencesRequest, taken: Taken) -> Plan:
@@ -58,16 +60,21 @@ def _tries(work: SentenceWork, row: int, rows: int, topic: str) -> Iterator[Draf
     lanes = ceil(work.wanted / MOST_FROM_A_DRAFT)
     wanted = ceil(work.wanted / lanes)
     prompts = ceil(wanted / SENTENCES_A_PROMPT) * EFFORT[work.product]
+    has_sense = any(concept.sense for concept in work.concepts)
     for turn, (one, lane) in enumerate(product(TRIES, range(lanes))):
         # A question on an odd sentence would test nothing.
         if one.last_resort and (lane or work.product == "cloze"):
             continue
-        settings = one._asdict() | {
-            "turn": turn,
-            "wanted": wanted,
-            "prompts": one.prompts or prompts,
-            "is_late": one not in TRIES[:2],
-        }
+        settings = (
+            one._asdict()
+            | {
+                "turn": turn,
+                "wanted": wanted,
+                "prompts": max(one.prompts or prompts, PROMPTS_FOR_A_SENSE * has_sense),
+                "least_hope": 0 if has_sense else one.least_hope,  # the critic never saw a cue word
+                "is_late": one not in TRIES[:2],
+            }
+        )
         yield Draft(
             index=turn * rows + row,
             row=row,

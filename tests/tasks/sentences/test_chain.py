@@ -13,6 +13,7 @@ from tasks.once import once
 from tasks.options import Options
 from tasks.schema import parse_request
 from tasks.sentences import concept_tag, critic, generate
+from tasks.sentences.meaning import CUES
 from tasks.sentences.quality import chances
 from tasks.terms import GAP
 
@@ -145,6 +146,12 @@ def test_a_sense_picks_the_meaning(concept, wanted, unwanted):
     made = " ".join(texts(run(concept, count=2)))
     assert re.search(wanted, made)
     assert not re.search(unwanted, made)
+
+
+def test_every_try_at_a_sense_has_a_prompt_for_each_cue_word_and_no_critic():
+    works = [draft.sentence for draft in concept_tag.run(request("bat#bat.n.01"), set).drafts]
+    assert min(work.prompts for work in works) >= CUES
+    assert {work.least_hope for work in works} == {0}
 
 
 def test_a_sense_that_the_word_lacks_is_refused_alone_and_spares_other_rows():
